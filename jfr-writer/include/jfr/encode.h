@@ -1,0 +1,46 @@
+/* Turns values into JFR bytes. Keeps no state and allocates nothing, so any thread or signal
+ * handler may encode into its own memory and hand the bytes to a writer later. */
+#ifndef JFR_ENCODE_H
+#define JFR_ENCODE_H
+
+#include <jfr/type.h>
+
+/* The value of one field. All zeros is 0, false, null or an empty array, as the field requires.
+ *
+ *   integer, boolean    integer
+ *   float, double       real
+ *   pooled field        key
+ *   string              text and length (UTF-8); without text, key in jfr_string's pool
+ *   struct              items, one for each field
+ *   array               items and length; an array of structs holds one struct value each
+ */
+struct jfr_value {
+    union {
+        int64_t integer;
+        double real;
+        uint64_t key;
+        size_t length;
+    };
+    union {
+        const char *text;
+        const struct jfr_value *items;
+    };
+};
+
+/* Each function writes at `out`, never at or past `end`. It returns the address after the last
+ * byte written, or NULL if there was too little room. `values` has one item for each field. */
+
+/* A whole event, with its size and type id. */
+uint8_t *jfr_encode_event(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
+                          const struct jfr_value *values);
+
+/* The fields alone: a pool entry's value or an array's element. For jfr_string, one value. */
+uint8_t *jfr_encode_fields(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
+                           const struct jfr_value *values);
+
+/* The start of a struct whose last field is an array: its other fields, and values[last].length.
+ * That many elements, each from jfr_encode_fields, complete it. */
+uint8_t *jfr_encode_head(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
+                         const struct jfr_value *values);
+
+#endif
