@@ -1,0 +1,2 @@
+/* The agent's life cycle. */
+#include "probes/probe.h"

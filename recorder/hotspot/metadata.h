@@ -1,0 +1,52 @@
+/* Reads HotSpot's Klass and Method. The pointers must be kept alive, as a frame on the stack does,
+ * or be read under fault_guard. Safe in signal handlers. */
+#ifndef HOTSPOT_METADATA_H
+#define HOTSPOT_METADATA_H
+
+#include <jni.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Modified UTF-8, not terminated, and borrowed. */
+struct symbol {
+    const char *text;
+    size_t length;
+};
+
+struct class_names {
+    struct symbol name; /* as in java/lang/String */
+    int modifiers;
+};
+
+struct method_names {
+    struct class_names holder;
+    struct symbol name, descriptor;
+    int modifiers;
+};
+
+bool symbol_equals(struct symbol symbol, const char *text);
+
+bool metadata_open(JNIEnv *jni);
+struct class_names metadata_class_names(uintptr_t klass);
+struct method_names metadata_method_names(uintptr_t method);
+uintptr_t metadata_holder(uintptr_t method);
+
+/* The method's bytecodes, some of which the interpreter has rewritten to its own. */
+const uint8_t *metadata_bytecodes(uintptr_t method, size_t *count);
+
+/* The source line of a bytecode index, or -1. */
+int metadata_line(uintptr_t method, int bci);
+
+/* The Klass* of a java.lang.Class, and the Method* of a jmethodID. Not for signal handlers. */
+uintptr_t metadata_klass_of(JNIEnv *jni, jclass klass);
+uintptr_t metadata_method_of(jmethodID method);
+
+/* Where a java.lang.Class object keeps its Klass*, in bytes. */
+int metadata_klass_offset(void);
+
+/* Addresses are reused after classes are unloaded or redefined, so a cache keyed by Klass* or
+ * Method* must take in this number, which changes first. */
+uint64_t metadata_epoch(void);
+
+#endif

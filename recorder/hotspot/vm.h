@@ -1,0 +1,42 @@
+/* The JVM that we are in: its version, and HotSpot's tables that describe its own structures. */
+#ifndef HOTSPOT_VM_H
+#define HOTSPOT_VM_H
+
+#include <jvmti.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define VM_AT(type, address) (*(type *)(address))
+enum { VM_ABSENT = -1 };
+
+extern int vm_version;     /* 8, 11, 17 ... */
+extern jvmtiEnv *vm_jvmti; /* for queries; it has no events */
+extern void *vm_library;   /* dlopen's handle of libjvm */
+
+/* This is a HotSpot that we know, on a processor that we know, and it passed the self-check. Until
+ * the JVM is up it says only that the first two hold. When it is false, nothing else under
+ * hotspot/ may be used. */
+extern bool vm_internals;
+
+/* Sets the above, before the JVM is up. Returns why internals cannot be used, or NULL. */
+const char *vm_open(JavaVM *jvm, bool wants_internals);
+
+/* These look names up, so call them once and keep the result. */
+
+/* An instance field's offset, a static field's address, or VM_ABSENT. `types` lists the classes
+ * that it has lived in, between spaces. */
+intptr_t vm_field(const char *types, const char *name);
+intptr_t vm_type_size(const char *type);
+int64_t vm_constant(const char *name); /* or VM_ABSENT */
+
+/* What follows `prefix` in the name of the first integer constant with this value, or NULL. */
+const char *vm_constant_name(const char *prefix, int value);
+
+/* The address of a -XX flag's value, or NULL. */
+void *vm_flag(const char *name);
+bool vm_flag_is_on(const char *name);
+
+/* The value of a jstat counter such as "sun.rt.safepoints", or NULL, as under -XX:-UsePerfData. */
+volatile void *vm_counter(const char *name);
+
+#endif

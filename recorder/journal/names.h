@@ -1,0 +1,28 @@
+/* Gives keys to classes and methods. Safe in signal handlers, except for the JVMTI routes. */
+#ifndef JOURNAL_NAMES_H
+#define JOURNAL_NAMES_H
+
+#include "hotspot/metadata.h"
+#include "journal/journal.h"
+
+#include <jvmti.h>
+
+/* `loader_key` is an entry of type_class_loader, or 0 if it is not known. */
+uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_t loader_key);
+uint64_t names_method(struct lane *lane, const struct method_names *names);
+
+/* From HotSpot's Klass* and Method*, which the caller keeps alive. Cached. */
+uint64_t names_vm_class(struct lane *lane, uintptr_t klass);
+uint64_t names_vm_method(struct lane *lane, uintptr_t method);
+
+/* Through plain JVMTI, on any JVM. Not cached. */
+uint64_t names_jvmti_class(struct lane *lane, jclass klass);
+uint64_t names_jvmti_method(struct lane *lane, JNIEnv *jni, jmethodID method);
+
+/* The source line of a JVMTI location, or -1. */
+int names_jvmti_line(jmethodID method, jlocation location);
+
+/* Turns the JVM's modified UTF-8 into UTF-8, in place. Returns the new length. */
+size_t names_to_utf8(char *text, size_t length);
+
+#endif

@@ -1,0 +1,60 @@
+/* Turns a thread's stack into a key and a depth. The one way in which probes get a stack. */
+#ifndef JOURNAL_STACKS_H
+#define JOURNAL_STACKS_H
+
+#include "hotspot/walker.h"
+#include "journal/threads.h"
+
+enum frame_verdict {
+    FRAME_SKIP,   /* neither stored nor counted */
+    FRAME_FIRST,  /* the stack starts here */
+    FRAME_REJECT, /* nothing is to be recorded of this stack */
+};
+
+struct stack_request {
+    /* Where the walk starts. With neither, the thread must be the caller and have left Java code,
+     * or be blocked; the walk then starts from its last Java frame. */
+    struct app_thread *thread;
+    const ucontext_t *context;       /* the caller is a signal handler on `thread` */
+    const struct frame_pointers *at; /* a frame of the caller's that is stopped at a call */
+
+    /* Given when the caller is `thread` and may use JNI. GetStackTrace then stands in where the
+     * walker cannot go, and is compared with it under check=on. */
+    JNIEnv *jni;
+
+    bool native; /* add native frames; they do not count toward the depth */
+
+    /* Optional. Sees frames from the innermost until one is not skipped. Its verdicts are cached
+     * by stack and `filter_id`, so equal ids must mean equal verdicts. It may be run twice; `index`
+     * is 0 at the start of each run. */
+    enum frame_verdict (*filter)(const struct method_names *method, uint32_t index, void *argument);
+    void *filter_argument;
+    uint64_t filter_id;
+
+    uint64_t thread_key; /* names a virtual thread in jfrtui.MaxStackDepth; 0 for threads_key() */
+    bool exact_maximum;  /* the depth is the thread's true maximum so far */
+};
+
+enum stack_outcome {
+    STACK_WHOLE,
+    STACK_PARTIAL,  /* outer frames are out of reach, as in a virtual thread that has yielded */
+    STACK_NO_JAVA,  /* the thread has no Java frames */
+    STACK_REJECTED, /* by the filter */
+    STACK_FAILED,   /* key and depth are 0: a stack is never guessed */
+};
+
+struct stack {
+    enum stack_outcome outcome;
+    uint32_t depth; /* however many frames were stored */
+    uint64_t key;
+};
+
+/* Also records a jfrtui.MaxStackDepth, with all its frames, when this is the thread's deepest.
+ * Safe in signal handlers when `jni` is NULL. */
+struct stack stacks_capture(struct lane *lane, const struct stack_request *request);
+
+/* The same for frames that JVMTI gave, of any thread. Uses `jni`. */
+struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,
+                               const jvmtiFrameInfo *frames, jint count);
+
+#endif

@@ -1,0 +1,50 @@
+/* The JVM's platform threads. Records are reused but never unmapped, so any thread may read one. */
+#ifndef JOURNAL_THREADS_H
+#define JOURNAL_THREADS_H
+
+#include "journal/journal.h"
+
+#include <jvmti.h>
+#include <stdatomic.h>
+#include <sys/types.h>
+
+enum { THREADS_MAX = 1 << 16, THREAD_NAME_BYTES = 128 };
+
+struct app_thread {
+    /* Odd while the thread lives. Released after the fields below are set; another thread reads it
+     * before and after using them. */
+    _Atomic uint32_t life;
+    pid_t tid;           /* 0 if unknown, which happens only without vm_internals */
+    uintptr_t vm_thread; /* HotSpot's JavaThread*; 0 without vm_internals */
+    int64_t java_id;
+    jthread object; /* a global reference, only without vm_internals */
+    char name[THREAD_NAME_BYTES];
+    _Atomic uint64_t cached_key; /* generation and key */
+    _Atomic uint32_t max_depth;
+};
+
+/* The calling platform or carrier thread, or NULL if it has no record. Safe in signal handlers. */
+struct app_thread *threads_current(void);
+
+/* The same, but makes the record if there is none yet. Uses JNI, so call it outside a lane. */
+struct app_thread *threads_attach_current(JNIEnv *jni);
+
+/* Every record lies below threads_end(); those with an even `life` are unused. */
+struct app_thread *threads_begin(void);
+struct app_thread *threads_end(void);
+
+/* The thread's key, or 0 for NULL. All three are safe in signal handlers. */
+uint64_t threads_platform_key(struct lane *lane, struct app_thread *thread);
+
+/* The key of the virtual thread that it carries, if that can be read, or else its own. */
+uint64_t threads_key(struct lane *lane, struct app_thread *thread);
+
+/* The key of a virtual thread (`tid` 0), or of a thread that is not a Java thread (`java_id` 0). */
+uint64_t threads_other_key(struct lane *lane, int64_t java_id, pid_t tid, const char *name);
+
+/* For the threads probe. */
+struct app_thread *threads_add(JNIEnv *jni, jthread thread);
+void threads_remove(JNIEnv *jni, struct app_thread *thread);
+bool threads_open(JNIEnv *jni);
+
+#endif

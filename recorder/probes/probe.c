@@ -1,0 +1,3 @@
+#include "probes/probe.h"
+
+struct session session;
