@@ -43,4 +43,26 @@ uint8_t *jfr_encode_fields(uint8_t *out, const uint8_t *end, const struct jfr_ty
 uint8_t *jfr_encode_head(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
                          const struct jfr_value *values);
 
+/* For callers that make an event piece by piece: jfr_begin_event, its fields, jfr_end_event.
+ * `event` is what jfr_begin_event was given as `out`, and `out` follows the last field. */
+uint8_t *jfr_begin_event(uint8_t *out, const uint8_t *end, const struct jfr_type *type);
+uint8_t *jfr_end_event(uint8_t *event, uint8_t *out, const uint8_t *end);
+
+enum { JFR_VARINT_MAX_BYTES = 9 };
+
+/* An integer, a key or an array's length. `out` must have room for JFR_VARINT_MAX_BYTES. */
+static inline uint8_t *jfr_put_varint(uint8_t *out, uint64_t value)
+{
+    /* The ninth byte carries eight bits, and so has no "more" flag. */
+#pragma GCC unroll 8
+    for (int i = 1; i < JFR_VARINT_MAX_BYTES; i++) {
+        if (value < 0x80)
+            break;
+        *out++ = (uint8_t)(value | 0x80);
+        value >>= 7;
+    }
+    *out++ = (uint8_t)value;
+    return out;
+}
+
 #endif

@@ -18,6 +18,8 @@ enum jfr_kind {
     JFR_FLOAT,
     JFR_DOUBLE,
     JFR_STRING,
+    JFR_ANNOTATION, /* the type of a jfr_annotation */
+    JFR_SETTING,    /* the type of a jfr_setting */
 };
 
 enum jfr_unit {
@@ -34,6 +36,28 @@ enum jfr_unit {
     JFR_ADDRESS,
 };
 
+/* One value of an annotation, as text. An array's are named "value-0", "value-1" and so on. */
+struct jfr_attribute {
+    const char *name;
+    const char *text;
+};
+
+/* Any annotation, for what `label`, `description`, `category` and `unit` cannot say. */
+struct jfr_annotation {
+    const struct jfr_type *type;
+    const struct jfr_attribute *attributes;
+    size_t attribute_count;
+};
+
+/* Something that could be configured about an event type, such as "threshold". */
+struct jfr_setting {
+    const char *name;
+    const struct jfr_type *type;
+    const char *default_value;
+    const struct jfr_annotation *annotations;
+    size_t annotation_count;
+};
+
 struct jfr_field {
     const char *name;
     const struct jfr_type *type;
@@ -43,6 +67,8 @@ struct jfr_field {
     bool pooled; /* holds a key into the constant pool of `type` */
     bool array;
     bool is_unsigned;
+    const struct jfr_annotation *annotations;
+    size_t annotation_count;
 };
 
 /* May be static or built at run time. It must outlive every writer that it is declared to. */
@@ -56,6 +82,10 @@ struct jfr_type {
     bool simple;                 /* stands for its only field */
     const struct jfr_field *fields;
     size_t field_count;
+    const struct jfr_annotation *annotations;
+    size_t annotation_count;
+    const struct jfr_setting *settings;
+    size_t setting_count;
 };
 
 /* Sets `fields` and `field_count` in the initializer of a static type. */
