@@ -13,12 +13,17 @@ set(writer_library jfr-writer)
 set(recorder_library recorder-core)
 set(viewer_library viewer-core)
 
+# All but what a JVM loads, which is all that can be built with sanitizers.
+add_custom_target(without-jvm)
+add_dependencies(without-jvm jfrtui fuzz)
+
 # unit/PART/*.c is one Criterion program, unit-PART.
 foreach(part writer recorder viewer)
     file(GLOB sources CONFIGURE_DEPENDS unit/${part}/*.c)
     if(sources)
         add_executable(unit-${part} ${sources})
         target_link_libraries(unit-${part} ${${part}_library} jfr-writer PkgConfig::CRITERION)
+        add_dependencies(without-jvm unit-${part})
         add_test(NAME unit-${part} COMMAND unit-${part})
         set_tests_properties(unit-${part} PROPERTIES LABELS unit TIMEOUT 900)
     endif()
@@ -61,6 +66,7 @@ foreach(source ${sources})
     string(REGEX MATCH "^[a-z]+" part ${name})
     add_executable(${name} ${source})
     target_link_libraries(${name} ${${part}_library} jfr-writer)
+    add_dependencies(without-jvm ${name})
 endforeach()
 
 # testdata/native/NAME.c is a JNI library, JVMTI agent or preload library, libNAME.so.

@@ -71,6 +71,12 @@ def found() -> dict[int, Jdk]:
     return {version: jdk for version, jdk in installed().items() if version in wanted}
 
 
+def describe() -> str:
+    lines = [f"JDK {v}: {found()[v].home}" if v in found() else f"JDK {v}: skipped" for v in VERSIONS]
+    hint = [] if len(found()) == len(VERSIONS) else ["`./dev jdks` fetches the missing ones."]
+    return "\n".join(lines + hint)
+
+
 def newest() -> Jdk:
     return installed()[max(installed())]
 

@@ -63,7 +63,7 @@ def spring_boot(serve: bool = False) -> list[str]:
 
 
 def javac(jdk: jdks.Jdk, output: Path = Path("javac-output")) -> list[str]:
-    """That JDK's compiler, on the 110 files of Apache Commons Lang."""
+    """That JDK's compiler, on the 130 or so files of Apache Commons Lang."""
 
     def make(folder: Path) -> None:
         plugin = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
