@@ -32,7 +32,7 @@ def jdk(request: pytest.FixtureRequest) -> jdks.Jdk:
 @pytest.fixture
 def collector(request: pytest.FixtureRequest, jdk: jdks.Jdk) -> list[str]:
     """The JVM flags that choose the collector."""
-    if request.param not in jdk.collectors:
+    if not jdk.has_collector(request.param):
         pytest.skip(f"JDK {jdk.version} has no {request.param} collector")
     return jdk.collector_flags(request.param)
 

@@ -30,9 +30,8 @@ class Jdk:
     def libjvm(self) -> Path:
         return next(self.home.glob("**/server/libjvm.so"))
 
-    @property
-    def collectors(self) -> tuple[str, ...]:
-        return COLLECTORS if self.version >= 11 else COLLECTORS[:3]
+    def has_collector(self, name: str) -> bool:
+        return self.version >= {"Z": 11, "Shenandoah": 17}.get(name, 8)
 
     def collector_flags(self, name: str) -> list[str]:
         unlock = ["-XX:+UnlockExperimentalVMOptions"] if name == "Z" and self.version < 15 else []

@@ -87,3 +87,9 @@ def start(command: Command, **popen: Any) -> Iterator[Running]:
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def private_bytes(pid: int) -> int:
+    """Resident memory that no file backs; 0 once the process has ended."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) << 10 for line in lines if line.startswith(("RssAnon", "RssShmem")))

@@ -21,7 +21,7 @@ def jfrtui(*arguments: object, status: int | None = 0, **popen: Any) -> Result:
     return run([JFRTUI, *arguments], status, **popen)
 
 
-def summary_counts(file: Path) -> dict[str, int]:
+def summary_counts(file: Path | str) -> dict[str, int]:
     """The count of each event type that has events, by `jfrtui summary`."""
     counts = json.loads(jfrtui("summary", "--format", "json", file).stdout)["events"]
     return {name: count for name, count in counts.items() if count}

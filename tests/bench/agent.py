@@ -1,0 +1,145 @@
+"""What the agent costs a program that runs to its end."""
+
+import os
+import re
+import statistics
+from collections.abc import Callable, Mapping
+
+from support import jdks, process, product, programs
+
+from . import recorders
+from .measure import (Estimate, Plan, Row, Rows, added, cost_row, cpu, digits, duration, in_turns,
+                      megabytes, peak_private_bytes, usage, verdict)
+from .recorders import ASYNC, FLIGHT, OURS
+
+Flags = Mapping[str, list[str]]
+
+
+def added_cpu(jdk: jdks.Jdk, flags: Flags, program: list[str], rounds: int) -> dict[str, Estimate]:
+    samples = in_turns({name: cpu([jdk.java, *flags[name], *program]) for name in flags}, rounds)
+    return {name: added(samples[name], samples["bare"]) for name in flags}
+
+
+def added_cpu_each(jdk: jdks.Jdk, flags: Flags, program: Callable[[int], list[str]], count: int,
+                   rounds: int) -> dict[str, Estimate]:
+    """For each of `count` events, less the same command with none."""
+
+    def trial(name: str) -> Callable[[], float]:
+        busy, idle = (cpu([jdk.java, *flags[name], *program(n)]) for n in (count, 0))
+        return lambda: (busy() - idle()) / count
+
+    samples = in_turns({name: trial(name) for name in flags}, rounds)
+    return {name: added(samples[name], samples["bare"]) for name in flags}
+
+
+def storm(depth: int, threads: int = 1) -> Callable[[int], list[str]]:
+    # ExceptionStorm runs its count twice, once as warm-up.
+    return lambda count: programs.program("ExceptionStorm", threads, count // 2 // threads, depth)
+
+
+def fresh_stacks(count: int) -> list[str]:
+    return programs.program("FreshStacks", count)
+
+
+def hello(plan: Plan) -> Rows:
+    """Added CPU and memory on Hello World"""
+    flags, program = recorders.by_default(), programs.program("HelloWorld")
+    for jdk in plan.jdks:
+        cost = added_cpu(jdk, flags, program, plan.rounds(11, 41))
+        yield cost_row(f"JDK {jdk.version}", cost[OURS], ASYNC, cost[ASYNC], 1 / 5)
+        yield cost_row(f"JDK {jdk.version}", cost[OURS], FLIGHT, cost[FLIGHT], None)
+        held = programs.program("Recursion", "hold", 100, 500)
+        peak = {name: peak_private_bytes([jdk.java, *flags[name], *held]) for name in flags}
+        more = {name: peak[name] - peak["bare"] for name in flags}
+        yield Row(f"JDK {jdk.version}, memory", megabytes(more[OURS]),
+                  ", ".join(f"{name} {megabytes(more[name])}" for name in (ASYNC, FLIGHT)),
+                  target=verdict("< 10 MB", more[OURS] < 10e6))
+
+
+def startup(plan: Plan) -> Rows:
+    """Added CPU on real start-ups"""
+    for jdk in plan.jdks[-1:] if plan.quick else plan.jdks:
+        real = {"Spring Boot": programs.spring_boot(), "javac": programs.javac(jdk),
+                "Groovy": programs.groovy()}
+        if not plan.quick:
+            real |= {"Tomcat": programs.tomcat(), "Clojure": programs.clojure()}
+        for name, program in real.items():
+            cost = added_cpu(jdk, recorders.by_default(), program, plan.rounds(7, 31))
+            yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], ASYNC, cost[ASYNC], 1 / 2)
+            yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], FLIGHT, cost[FLIGHT], 1 / 10)
+
+
+def exceptions(plan: Plan) -> Rows:
+    """Added CPU for each exception, against the cheaper peer"""
+    flags = recorders.for_exceptions()
+    cases = [("Depth 20", storm(20), 400_000, 1 / 5), ("Depth 150", storm(150), 100_000, 1 / 5),
+             ("Never-seen stack", fresh_stacks, 100_000, 1 / 2)]
+    for jdk in plan.jdks:
+        for name, program, count, limit in cases:
+            usage([jdk.java, *flags[OURS], *program(count)])
+            counts = product.summary_counts("x.jfr")
+            written = counts["jdk.JavaExceptionThrow"] + counts.get("jdk.JavaErrorThrow", 0)
+            assert written >= count, f"only {written} of {count} exceptions were written singly"
+            cost = added_cpu_each(jdk, flags, program, count, plan.rounds(3, 15))
+            peer = min(ASYNC, FLIGHT, key=cost.__getitem__)
+            yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], peer, cost[peer], limit)
+
+    def bytes_each(name: str, count: int = 400_000) -> float:
+        usage([plan.jdks[-1].java, *flags[name], *storm(20)(count)])
+        return os.path.getsize("x.jfr") / count
+
+    ours, theirs = bytes_each(OURS), bytes_each(FLIGHT)
+    yield Row("Bytes in the file", digits(ours), f"{FLIGHT} {digits(theirs)}", f"{ours / theirs:.2f}",
+              verdict("≤ 20", ours <= 20))
+
+
+def modes(plan: Plan) -> Rows:
+    """Added CPU of the options that are off by default"""
+    jdk = plan.jdks[-1]
+
+    def flags(*options: str) -> Flags:
+        return {"bare": []} | {option: [product.agent("x.jfr", option)] for option in options}
+
+    slow = flags("exceptions=thrown", "internals=off")
+    for option, cost in added_cpu_each(jdk, slow, storm(20), 40_000, plan.rounds(3, 9)).items():
+        if option != "bare":
+            yield Row(f"`{option}`, each exception at depth 20", str(cost))
+    wide = flags("exceptions=thrown", "internals=off", "native=on", "gdb=on", "interval=1ms")
+    for option, cost in added_cpu(jdk, wide, programs.clojure(), plan.rounds(5, 31)).items():
+        if option != "bare":
+            yield Row(f"`{option}`, Clojure's start-up", str(cost))
+
+
+def depth(plan: Plan) -> Rows:
+    """depth=exact"""
+    flags = {"bare": [], OURS: [product.agent("x.jfr", "depth=exact")],
+             "MethodEntry": [f"-agentpath:{product.native_library('depth_oracle')}"]}
+    for jdk in plan.jdks[-1:] if plan.quick else plan.jdks:
+
+        def best_s(name: str, java: object = jdk.java) -> Callable[[], float]:
+            command = [java, *flags[name], *programs.program("Recursion", "fib", 32, 20)]
+            return lambda: int(re.findall(r"best_us=(\d+)", process.run(command).stdout)[0]) / 1e6
+
+        fib = in_turns({name: best_s(name) for name in ("bare", OURS)}, 3)
+        ours, bare = statistics.median(fib[OURS]), statistics.median(fib["bare"])
+        yield Row(f"fib(32), JDK {jdk.version}", duration(ours), f"no agent {duration(bare)}",
+                  f"{ours / bare:.1f}×", verdict("≤ 5×", ours <= 5 * bare))
+        cost = added_cpu(jdk, flags, programs.javac(jdk), plan.rounds(2, 5))
+        yield cost_row(f"Added CPU on javac, JDK {jdk.version}", cost[OURS], "MethodEntry agent",
+                       cost["MethodEntry"], 1 / 2)
+
+
+def scaling(plan: Plan) -> Rows:
+    """Added CPU when the work grows tenfold"""
+    cases: dict[str, tuple[Callable[[int], list[str]], int, str]] = {
+        "threads of 4,000 exceptions": (lambda n: storm(20, n)(4000 * n), 20, ""),
+        "classes": (lambda n: programs.program("GeneratedClasses", n), 10_000, ""),
+        "stacks": (fresh_stacks, 30_000, ""),
+        "frames deep, `depth=exact`": (
+            lambda n: ["-Xss64m", *programs.program("Recursion", "throw", n, 1)], 10_000, "depth=exact"),
+    }
+    for name, (program, small, options) in cases.items():
+        flags = {"bare": [], OURS: [product.agent("x.jfr", options)]}
+        few, many = (added_cpu(plan.jdks[-1], flags, program(n), plan.rounds(3, 11))[OURS]
+                     for n in (small, 10 * small))
+        yield cost_row(f"{10 * small:,} {name}", many, f"{small:,}:", few, 10)
