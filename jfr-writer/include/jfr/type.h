@@ -99,4 +99,10 @@ enum { JFR_FIRST_TYPE_ID = 32 };
 extern const struct jfr_type jfr_boolean, jfr_byte, jfr_char, jfr_short, jfr_int, jfr_long,
     jfr_float, jfr_double, jfr_string;
 
+/* The one of those that has this kind, or NULL. */
+const struct jfr_type *jfr_primitive(enum jfr_kind kind);
+
+/* Whether `name` is a dotted Java identifier. The JDK refuses a file with any other type name. */
+bool jfr_is_type_name(const char *name);
+
 #endif

@@ -21,7 +21,9 @@ struct jfr_clock {
 struct jfr_dropped {
     const uint8_t *chunk; /* uncompressed, from its header on */
     size_t chunk_bytes;
-    int64_t start_ticks; /* the time covered by all chunks dropped so far, this one included */
+    const uint8_t *summary; /* the chunk that summarizes those dropped before, likewise */
+    size_t summary_bytes;   /* 0 the first time */
+    int64_t start_ticks;    /* the time covered by all chunks dropped so far, this one included */
     int64_t end_ticks;
     size_t room_bytes; /* what the summary may take, its metadata included */
 };
@@ -31,8 +33,8 @@ enum { JFR_SMALLEST_BOUND_BYTES = 1 << 20 };
 /* Limits a file by dropping its oldest chunks, except those in its first eighth. */
 struct jfr_bound {
     uint64_t max_bytes; /* 0 for no limit */
-    /* Optional. Adds to `summary` what should be remembered of all chunks dropped so far. That
-     * becomes one chunk, which replaces the previous summary. */
+    /* Optional. Adds to `summary` what should be remembered of the dropped chunk and of the
+     * previous summary, which it replaces. */
     int (*summarize)(void *context, const struct jfr_dropped *dropped, struct jfr_writer *summary);
     void *context;
 };
