@@ -11,7 +11,7 @@ else()
     list(FILTER sources EXCLUDE REGEX /hotspot/x86_64/)
 endif()
 
-add_library(recorder-core STATIC ${sources})
+add_library(recorder-core STATIC hash.c ${sources})
 target_include_directories(recorder-core SYSTEM PUBLIC ${JAVA_INCLUDE_PATH} ${JAVA_INCLUDE_PATH2})
 target_link_libraries(recorder-core PUBLIC agent-options jfr-writer Threads::Threads ${CMAKE_DL_LIBS})
 # HotSpot's memory is read through whatever type its tables name.

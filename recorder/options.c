@@ -13,7 +13,7 @@ const struct option_info option_table[] = {
      "Where to record; %p is the process id, %t the time, and .lz4 compresses"},
     {"maxsize", OPTION_SIZE, AT_FIELD(max_bytes), "SIZE", "512MB",
      "Keep the file below this, by dropping what lies between start-up and the newest part",
-     1 << 20, INT64_MAX / 2},
+     4 << 20, INT64_MAX / 2},
     {"duration", OPTION_DURATION, AT_FIELD(duration_ns), "TIME", "0s",
      "End the recording after this long; 0s never does", 0, INT64_MAX / 2},
     {"exceptions", OPTION_CHOICE, AT_FIELD(exceptions), "auto|created|thrown|off", "auto",

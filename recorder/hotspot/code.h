@@ -60,6 +60,9 @@ int code_scope_near(const struct blob *blob, uintptr_t pc);
 
 struct scope code_scope(const struct blob *blob, int scope);
 
+/* Where the frame of a Panama upcall keeps the anchor of the Java frames beneath it, or 0. */
+uintptr_t code_upcall_anchor(const struct blob *blob, uintptr_t sp);
+
 /* A deoptimized frame returns to a handler. This gives the pc that it had, or else `pc`. */
 uintptr_t code_original_pc(const struct blob *blob, uintptr_t pc, uintptr_t sp);
 

@@ -8,7 +8,7 @@
 
 /* Goes in front of the JVM's SIGSEGV and SIGBUS handlers, which get every fault that is not ours.
  */
-void fault_install(void);
+bool fault_install(void);
 
 /* Runs `read`, which holds no resources. False if it was abandoned at a fault. May be nested. */
 bool fault_guard(void (*read)(void *argument), void *argument);

@@ -3,6 +3,8 @@
 #ifndef HOTSPOT_METADATA_H
 #define HOTSPOT_METADATA_H
 
+#include "hotspot/epoch.h"
+
 #include <jni.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,6 +15,9 @@ struct symbol {
     const char *text;
     size_t length;
 };
+
+/* A flag of every class file, which would read as the modifier "synchronized". */
+enum { CLASS_ACC_SUPER = 0x20 };
 
 struct class_names {
     struct symbol name; /* as in java/lang/String */
@@ -38,15 +43,14 @@ const uint8_t *metadata_bytecodes(uintptr_t method, size_t *count);
 /* The source line of a bytecode index, or -1. */
 int metadata_line(uintptr_t method, int bci);
 
+/* Reads a number in HotSpot's UNSIGNED5 form, which line tables and scopes use. */
+uint32_t metadata_read_packed(const uint8_t **at);
+
 /* The Klass* of a java.lang.Class, and the Method* of a jmethodID. Not for signal handlers. */
 uintptr_t metadata_klass_of(JNIEnv *jni, jclass klass);
 uintptr_t metadata_method_of(jmethodID method);
 
 /* Where a java.lang.Class object keeps its Klass*, in bytes. */
 int metadata_klass_offset(void);
-
-/* Addresses are reused after classes are unloaded or redefined, so a cache keyed by Klass* or
- * Method* must take in this number, which changes first. */
-uint64_t metadata_epoch(void);
 
 #endif

@@ -31,8 +31,13 @@ size_t vm_thread_stack_bytes(uintptr_t thread);
  * is then found below `sp`. */
 struct frame_pointers vm_thread_anchor(uintptr_t thread);
 
-/* The same for the Java frames beneath a call from the JVM or JNI, given its JavaCallWrapper*. */
+/* The same for the Java frames beneath a call from the JVM or JNI: from its JavaCallWrapper*, or
+ * from the JavaFrameAnchor itself. */
 struct frame_pointers vm_thread_wrapper_anchor(uintptr_t wrapper);
+struct frame_pointers vm_thread_read_anchor(uintptr_t anchor);
+
+/* It is waiting to enter a synchronized block. */
+bool vm_thread_awaits_monitor(uintptr_t thread);
 
 /* Frames are being rebuilt by a deoptimization, and cannot be walked. */
 bool vm_thread_is_unpacking(uintptr_t thread);

@@ -11,7 +11,7 @@ enum { VM_ABSENT = -1 };
 
 extern int vm_version;     /* 8, 11, 17 ... */
 extern jvmtiEnv *vm_jvmti; /* for queries; it has no events */
-extern void *vm_library;   /* dlopen's handle of libjvm */
+extern void *vm_library;   /* dlopen's handle of libjvm; NULL unless it is HotSpot */
 
 /* This is a HotSpot that we know, on a processor that we know, and it passed the self-check. Until
  * the JVM is up it says only that the first two hold. When it is false, nothing else under
@@ -26,6 +26,16 @@ const char *vm_open(JavaVM *jvm, bool wants_internals);
 /* An instance field's offset, a static field's address, or VM_ABSENT. `types` lists the classes
  * that it has lived in, between spaces. */
 intptr_t vm_field(const char *types, const char *name);
+
+struct vm_wanted {
+    intptr_t *result;
+    const char *types, *name;
+    bool optional;
+};
+
+/* vm_field for each row, up to an empty one. False if one that is not optional is absent. */
+bool vm_fields(const struct vm_wanted *wanted);
+
 intptr_t vm_type_size(const char *type);
 int64_t vm_constant(const char *name); /* or VM_ABSENT */
 
@@ -35,6 +45,7 @@ const char *vm_constant_name(const char *prefix, int value);
 /* The address of a -XX flag's value, or NULL. */
 void *vm_flag(const char *name);
 bool vm_flag_is_on(const char *name);
+bool vm_flag_is_default(const char *name);
 
 /* The value of a jstat counter such as "sun.rt.safepoints", or NULL, as under -XX:-UsePerfData. */
 volatile void *vm_counter(const char *name);

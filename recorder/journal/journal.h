@@ -25,6 +25,9 @@ int64_t journal_origin_epoch_ns(void);
  * each recording. An event type is recorded as enabled. Not for signal handlers. */
 void journal_declare(struct jfr_type *type);
 
+/* For an event type that is never written, but whose absence would fail a tool. */
+void journal_declare_unused(struct jfr_type *type);
+
 /* NULL when no recording is open, or when all lanes are taken, which is recorded as a loss. Avoid
  * JNI and JVMTI until leaving: they can block for a safepoint, and delay the end of a chunk. */
 struct lane *journal_enter(void);
@@ -64,15 +67,26 @@ uint64_t journal_constant(struct lane *lane, const struct jfr_type *type,
 /* The same for a type that is one string, such as a symbol or an enumeration. NULL gives 0. */
 uint64_t journal_name(struct lane *lane, const struct jfr_type *type, const char *text);
 
+/* Gives a key now to an entry that is too costly to make here. `define` is run on the writer
+ * thread before the key reaches the file, and must call journal_define for it. */
+typedef void journal_definer(struct lane *lane, uint64_t key, uint64_t argument);
+uint64_t journal_defer(struct lane *lane, const struct jfr_type *type, journal_definer *define,
+                       uint64_t argument);
+void journal_define(struct lane *lane, const struct jfr_type *type, uint64_t key,
+                    const struct jfr_value *values);
+
 /* A string field's value that is written in place. NULL gives null. */
 struct jfr_value journal_text(const char *text);
 
 /* A cache for values made of keys, emptied whenever keys change. `hash` alone identifies an entry,
- * so it must be a good 64-bit hash (journal/hash.h), seeded for its purpose. 0 is a miss. */
+ * so it must be a good 64-bit hash (hash.h), seeded for its purpose. 0 is a miss. */
 uint64_t journal_recall(struct lane *lane, uint64_t hash);
 void journal_remember(struct lane *lane, uint64_t hash, uint64_t value);
 
 /* Differs whenever keys have changed, for a probe that keeps keys elsewhere. Never 0. */
 uint32_t journal_generation(const struct lane *lane);
+
+/* For a thread that keeps its lane for long: the writer is waiting for it to leave. */
+bool journal_lane_is_wanted(const struct lane *lane);
 
 #endif

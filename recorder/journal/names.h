@@ -19,6 +19,10 @@ uint64_t names_vm_method(struct lane *lane, uintptr_t method);
 uint64_t names_jvmti_class(struct lane *lane, jclass klass);
 uint64_t names_jvmti_method(struct lane *lane, JNIEnv *jni, jmethodID method);
 
+/* Lends JVMTI's names of a method, until names_jvmti_release. */
+bool names_jvmti_borrow(JNIEnv *jni, jmethodID method, struct method_names *names);
+void names_jvmti_release(const struct method_names *names);
+
 /* The source line of a JVMTI location, or -1. */
 int names_jvmti_line(jmethodID method, jlocation location);
 

@@ -53,8 +53,18 @@ struct stack {
  * Safe in signal handlers when `jni` is NULL. */
 struct stack stacks_capture(struct lane *lane, const struct stack_request *request);
 
+/* All frames of a thread (NULL for the caller) from GetStackTrace, to be freed; NULL on failure. */
+jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count);
+
 /* The same for frames that JVMTI gave, of any thread. Uses `jni`. */
 struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,
                                const jvmtiFrameInfo *frames, jint count);
+
+/* Before the first capture: how many frames to store, and whether to check against JVMTI. */
+void stacks_configure(uint32_t most_frames, bool check);
+
+extern struct stack_checks {
+    _Atomic uint64_t compared, differing;
+} stack_checks;
 
 #endif

@@ -21,6 +21,7 @@ struct app_thread {
     char name[THREAD_NAME_BYTES];
     _Atomic uint64_t cached_key; /* generation and key */
     _Atomic uint32_t max_depth;
+    struct app_thread *next_unused;
 };
 
 /* The calling platform or carrier thread, or NULL if it has no record. Safe in signal handlers. */
@@ -28,6 +29,9 @@ struct app_thread *threads_current(void);
 
 /* The same, but makes the record if there is none yet. Uses JNI, so call it outside a lane. */
 struct app_thread *threads_attach_current(JNIEnv *jni);
+
+/* A local reference to its java.lang.Thread, or NULL. Only without vm_internals. */
+jthread threads_object(JNIEnv *jni, struct app_thread *thread);
 
 /* Every record lies below threads_end(); those with an even `life` are unused. */
 struct app_thread *threads_begin(void);
@@ -42,9 +46,13 @@ uint64_t threads_key(struct lane *lane, struct app_thread *thread);
 /* The key of a virtual thread (`tid` 0), or of a thread that is not a Java thread (`java_id` 0). */
 uint64_t threads_other_key(struct lane *lane, int64_t java_id, pid_t tid, const char *name);
 
-/* For the threads probe. */
-struct app_thread *threads_add(JNIEnv *jni, jthread thread);
-void threads_remove(JNIEnv *jni, struct app_thread *thread);
-bool threads_open(JNIEnv *jni);
+/* Makes records for the threads that are running already. `watch` is called first, and from then on
+ * must pass each thread that starts to threads_attach_current, and each that ends to
+ * threads_remove. */
+bool threads_open(JNIEnv *jni, bool (*watch)(void));
+
+/* Does nothing unless the record still has this `life`. `jni` may be NULL under vm_internals. */
+void threads_remove(JNIEnv *jni, struct app_thread *thread, uint32_t life);
+void threads_close(JNIEnv *jni);
 
 #endif

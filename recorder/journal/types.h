@@ -4,7 +4,8 @@
 
 #include <jfr/type.h>
 
-extern struct jfr_type type_thread, type_symbol, type_class_loader, type_class, type_method,
+/* A class loader has two pooled fields: its class, and its name as a symbol. */
+extern struct jfr_type type_thread, type_symbol, type_class_loader, type_package, type_class, type_method,
     type_frame_type, type_stack_frame, type_stack_trace;
 
 /* startTime, thrownClass, stackTrace, count */
@@ -15,7 +16,7 @@ extern struct jfr_type event_max_stack_depth;
 extern struct jfr_type event_notice;
 /* startTime, duration, probe */
 extern struct jfr_type event_gap;
-/* startTime, amount, total */
+/* startTime, amount, total, events */
 extern struct jfr_type event_data_loss;
 /* startTime, id, name, value */
 extern struct jfr_type event_active_setting;

@@ -21,7 +21,7 @@ struct probe {
     void (*prepare)(void);
     /* On a Java thread, once the JVM is up and `vm_internals` is known. */
     void (*start)(JNIEnv *jni);
-    /* On the writer thread, which may not use JNI, about twice a second and once after `stop`. */
+    /* On the writer thread, which may not use JNI, about twice a second; and once after `stop`. */
     void (*tick)(int64_t now);
     /* Undoes all patches and disables all events. `jni` is NULL when the process is exiting: then
      * the probe only writes its last events. Callbacks in flight may outlast this call. */

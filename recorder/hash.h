@@ -1,6 +1,6 @@
-/* Hashes that stand for what was hashed. Inlined, and safe in signal handlers. */
-#ifndef JOURNAL_HASH_H
-#define JOURNAL_HASH_H
+/* Hashes that stand for what was hashed. Safe in signal handlers. */
+#ifndef HASH_H
+#define HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,0 +1,271 @@
+/* Finds where the callers of an interrupted instruction are. The frame on top may be half built
+ * or half gone, so each place that the code allows is tried, and must walk to the thread's start.
+ * The stack is never searched: that finds the return addresses of calls long finished. */
+#include "hotspot/code.h"
+#include "hotspot/fault.h"
+#include "hotspot/processor.h"
+#include "hotspot/unwind.h"
+#include "hotspot/vm.h"
+#include "hotspot/x86_64/frame.h"
+
+#include <string.h>
+
+enum { WORD = sizeof(uintptr_t), PUSH_RBP = 0x55, POP_RBP = 0x5d, RET = 0xc3 };
+
+struct search {
+    struct walk *walk;
+    struct frame_pointers at;
+    const greg_t *registers; /* NULL once `at` is a return address */
+    enum walk_result result;
+};
+
+struct attempt {
+    struct search *search;
+    const struct machine_frame *top;
+    struct frame_pointers callers;
+};
+
+static void attempt_walk(void *argument)
+{
+    struct attempt *attempt = argument;
+    attempt->search->result = frame_try(attempt->search->walk, attempt->top, attempt->callers);
+}
+
+static bool try_callers(struct search *search, const struct machine_frame *top,
+                        struct frame_pointers callers)
+{
+    search->result = WALK_FAILED;
+    if (code_contains(callers.pc))
+        fault_guard(attempt_walk, &(struct attempt){search, top, callers});
+    return search->result != WALK_FAILED;
+}
+
+static bool try_frame_end(struct search *search, const struct machine_frame *top, uintptr_t end)
+{
+    return frame_on_stack(search->walk, end) && try_callers(search, top, frame_above(end));
+}
+
+static struct frame_pointers frameless_caller(const struct search *search)
+{
+    return (struct frame_pointers){SLOT(search->at.sp, 0), search->at.sp + WORD, search->at.fp};
+}
+
+/* Between two frames the interpreter and the adapters keep the return address on the stack or in
+ * a register, and the caller's sp in another. */
+static bool try_between_frames(struct search *search)
+{
+    const greg_t *r = search->registers;
+    if (!r)
+        return false;
+    uintptr_t pushed = SLOT(search->at.sp, 0), fp = search->at.fp;
+    const struct frame_pointers places[] = {
+        {pushed, r[REG_R13], fp},
+        {r[REG_RAX], r[REG_R13], fp},
+        {pushed, r[REG_RBX], fp},
+        {r[REG_R13], r[REG_RBX], fp},
+    };
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (places[i].sp >= search->at.sp && try_callers(search, NULL, places[i]))
+            return true;
+    return false;
+}
+
+struct interpreted_top {
+    const struct search *search;
+    struct machine_frame frame;
+    bool found;
+};
+
+static void read_interpreted_top(void *argument)
+{
+    struct interpreted_top *top = argument;
+    const struct search *search = top->search;
+    uintptr_t fp = search->at.fp;
+    /* The frame has the bytecode pointer as of its last call; r13 has the current one. */
+    top->found = (search->registers &&
+                  frame_interpreted(search->walk, fp, search->registers[REG_R13], &top->frame)) ||
+                 frame_interpreted(search->walk, fp, SLOT(fp, SLOT_BYTECODE), &top->frame);
+}
+
+static bool try_interpreted_top(struct search *search)
+{
+    struct interpreted_top top = {search};
+    fault_guard(read_interpreted_top, &top);
+    return top.found && try_callers(search, &top.frame, top.frame.caller);
+}
+
+static bool from_interpreter(struct search *search)
+{
+    uintptr_t sp = search->at.sp, fp = search->at.fp;
+    if (!frame_on_stack(search->walk, fp) || fp < sp)
+        return try_between_frames(search);
+    if (fp + SLOT_BYTECODE * (intptr_t)WORD < sp) {
+        uintptr_t caller_sp = fp > sp || !search->registers ? SLOT(fp, SLOT_CALLER_SP)
+                                                            : (uintptr_t)search->registers[REG_R13];
+        struct frame_pointers caller = {SLOT(fp, SLOT_RETURN_PC), caller_sp, SLOT(fp, 0)};
+        return try_callers(search, NULL, caller) || try_between_frames(search);
+    }
+    /* Compiled code leaves rbp alone, so it can point at an interpreted frame far below. That one
+     * is making a call, with its sp well above ours. */
+    uintptr_t last_sp = SLOT(fp, SLOT_LAST_SP);
+    if (!last_sp)
+        return try_interpreted_top(search) || try_between_frames(search);
+    if (vm_version >= 21 && (intptr_t)last_sp < 0)
+        last_sp = fp + last_sp * WORD; /* relative, so that virtual threads' frames can move */
+    return try_between_frames(search) || (last_sp - sp <= 2 * WORD && try_interpreted_top(search));
+}
+
+static bool starts(const uint8_t *pc, const char *bytes)
+{
+    return memcmp(pc, bytes, strlen(bytes)) == 0;
+}
+
+/* Whether only the return poll, in any JDK's form, lies between `pc` and a ret. */
+static bool is_returning(const uint8_t *pc)
+{
+    if (starts(pc, "\x49\xba")) /* mov r10, polling page */
+        pc += 10;
+    else if (starts(pc, "\x4d\x8b") || starts(pc, "\x49\x3b")) /* mov r10 / cmp rsp, [r15 + n] */
+        pc += pc[2] >> 6 == 1 ? 4 : 7;
+    if (starts(pc, "\x85\x05") || starts(pc, "\x0f\x87")) /* test [rip + n], eax / ja */
+        pc += 6;
+    else if (starts(pc, "\x41\x85\x02")) /* test [r10], eax */
+        pc += 3;
+    return *pc == RET;
+}
+
+/* Where the prologue, run from its start up to `pc`, has left the caller. */
+static struct frame_pointers caller_in_prologue(const struct search *search, const struct blob *blob)
+{
+    const uint8_t *pc = (const uint8_t *)search->at.pc;
+    for (const uint8_t *p = (const uint8_t *)blob->verified_entry; p + 4 <= pc; p++) {
+        if (starts(p, "\x48\x81\xec") || starts(p, "\x48\x83\xec")) { /* sub rsp, n */
+            struct frame_pointers caller = frame_above(search->at.sp + blob->frame_bytes);
+            /* C2 may reserve the frame first and save rbp with the next instruction. */
+            if (starts(pc, "\x48\x89\x6c\x24") || starts(pc, "\x48\x89\xac\x24"))
+                caller.fp = search->at.fp;
+            return caller;
+        }
+    }
+    bool pushed = search->at.pc > blob->verified_entry &&
+                  (pc[-1] == PUSH_RBP || starts(pc - 4, "\x55\x48\x8b\xec")); /* mov rbp, rsp */
+    return pushed ? frame_above(search->at.sp + 2 * WORD) : frameless_caller(search);
+}
+
+static bool from_compiled(struct search *search, const struct blob *blob)
+{
+    uintptr_t sp = search->at.sp;
+    const uint8_t *pc = (const uint8_t *)search->at.pc;
+    bool interrupted = search->registers != NULL;
+    struct machine_frame top;
+    frame_compiled(search->at.pc, blob->compile_id, 0, &top);
+    if (blob->kind == BLOB_NATIVE_WRAPPER)
+        top.kind = MACHINE_NATIVE_WRAPPER;
+    top.method = blob->method;
+
+    if (interrupted) {
+        /* A method handle's linker has no frame and is not one, nor is the stub of a static call. */
+        if ((!blob->frame_bytes || search->at.pc >= blob->stubs_begin) &&
+            try_callers(search, NULL, frameless_caller(search)))
+            return true;
+        if (search->at.pc < blob->frame_complete)
+            return try_callers(search, &top, caller_in_prologue(search, blob));
+        if (*pc == POP_RBP && try_frame_end(search, &top, sp + 2 * WORD))
+            return true;
+        if (is_returning(pc))
+            return try_callers(search, &top, frameless_caller(search));
+    }
+    if (blob->kind == BLOB_JAVA) {
+        /* A description marks the end of the instructions that it covers. */
+        uintptr_t end = interrupted ? search->at.pc + 1 : code_original_pc(blob, search->at.pc, sp);
+        frame_compiled(search->at.pc, blob->compile_id, code_scope_near(blob, end), &top);
+    }
+    /* Subtype checks and barriers push a few registers below the frame. */
+    for (int pushes = 0; pushes <= 4; pushes++)
+        if (try_frame_end(search, &top, sp + blob->frame_bytes + pushes * WORD))
+            return true;
+    /* The frame is gone before a jump to the code that rethrows, and at the end of a wrapper. */
+    return interrupted && try_callers(search, &top, frameless_caller(search));
+}
+
+static bool from_generated(struct search *search, int stubs_left);
+
+/* Compiled code calls leaf stubs without describing the call. */
+static bool try_leaf_caller(struct search *search, struct frame_pointers caller, int stubs_left)
+{
+    struct search outer = {search->walk, caller, NULL, WALK_FAILED};
+    bool found = frame_on_stack(search->walk, caller.sp) && from_generated(&outer, stubs_left);
+    search->result = outer.result;
+    return found;
+}
+
+/* Whether the instruction that ends at `return_pc` is a call into this stub. */
+static bool calls_into(uintptr_t return_pc, const struct blob *stub)
+{
+    const uint8_t *end = (const uint8_t *)return_pc;
+    if (!code_contains(return_pc) || !code_contains(return_pc - 13))
+        return false;
+    uintptr_t target = 0;
+    if (starts(end - 3, "\x41\xff\xd2") && starts(end - 13, "\x49\xba")) /* through r10 */
+        target = VM_AT(uintptr_t, end - 11);
+    else if (end[-5] == 0xe8)
+        target = return_pc + VM_AT(int32_t, end - 4);
+    struct blob called;
+    return code_find(target, &called) && called.address == stub->address;
+}
+
+static bool from_stub(struct search *search, const struct blob *stub, int stubs_left)
+{
+    uintptr_t sp = search->at.sp, fp = search->at.fp;
+    struct frame_pointers frameless = frameless_caller(search);
+    bool in_body = stub->frame_bytes && (!search->registers || search->at.pc >= stub->frame_complete);
+    if (in_body && try_frame_end(search, NULL, sp + stub->frame_bytes))
+        return true;
+    if (search->registers && calls_into(frameless.pc, stub))
+        return try_leaf_caller(search, frameless, stubs_left);
+    if (search->registers && try_callers(search, NULL, frameless))
+        return true;
+    /* rbp is this stub's only if the return address above it belongs to a call of this stub. */
+    if (frame_on_stack(search->walk, fp) && fp >= sp && calls_into(SLOT(fp, SLOT_RETURN_PC), stub))
+        return try_leaf_caller(search, frame_above(fp + 2 * WORD), stubs_left);
+    if (calls_into(SLOT(sp, 1), stub))
+        return try_leaf_caller(search, frame_above(sp + 2 * WORD), stubs_left);
+    return try_between_frames(search);
+}
+
+static bool from_generated(struct search *search, int stubs_left)
+{
+    struct blob blob;
+    if (code_is_interpreter(search->at.pc))
+        return from_interpreter(search);
+    if (!code_find(search->at.pc, &blob))
+        return false;
+    if (blob.kind != BLOB_STUB)
+        return from_compiled(search, &blob);
+    return stubs_left > 0 && from_stub(search, &blob, stubs_left - 1);
+}
+
+enum walk_result frame_from_signal(struct walk *walk, const ucontext_t *context)
+{
+    enum { MOST_LEAF_FRAMES = 64, MOST_NESTED_STUBS = 2 };
+    struct search search = {walk, processor_registers(context), context->uc_mcontext.gregs,
+                            WALK_FAILED};
+    if (!frame_on_stack(walk, search.at.sp))
+        return WALK_FAILED;
+
+    /* Java code calls C leaves, such as System.nanoTime, without setting the anchor. */
+    for (int i = 0; !code_contains(search.at.pc); i++) {
+        uintptr_t function;
+        enum unwind_result step =
+            unwind_native(&search.at, search.registers != NULL, walk->low, walk->high, &function);
+        if (step == UNWIND_THREAD_START) {
+            walk->has_top = false;
+            walk->callers = (struct frame_pointers){0};
+            return WALK_NO_JAVA;
+        }
+        if (step != UNWIND_CALLER || i == MOST_LEAF_FRAMES)
+            return WALK_FAILED;
+        search.registers = NULL;
+    }
+    return from_generated(&search, MOST_NESTED_STUBS) ? search.result : WALK_FAILED;
+}

@@ -1,0 +1,228 @@
+#include "journal/frames.h"
+
+#include "hash.h"
+#include "hotspot/code.h"
+#include "hotspot/vm.h"
+#include "journal/lane.h"
+#include "journal/names.h"
+#include "journal/pages.h"
+#include "journal/types.h"
+
+#include <string.h>
+
+/* The number of frames precedes them, and is known last. */
+enum { HEAD_BYTES = 16 };
+
+static const char interpreted[] = "Interpreted", compiled[] = "JIT compiled", inlined[] = "Inlined",
+                  native_method[] = "Native", unknown[] = "Unknown";
+
+void frames_begin(struct frames *frames, struct lane *lane, const struct stack_request *request,
+                  uint32_t most)
+{
+    *frames = (struct frames){lane, request, most, .filtering = request->filter != NULL,
+                              .at = lane->stack + HEAD_BYTES};
+}
+
+static const uint8_t *end_of_room(const struct frames *frames)
+{
+    return frames->lane->stack + STACK_BYTES;
+}
+
+static bool has_room(struct frames *frames)
+{
+    enum { LARGEST_FRAME_BYTES = 40 };
+    if (frames->stored >= frames->most || end_of_room(frames) - frames->at < LARGEST_FRAME_BYTES)
+        frames->over_limit = frames->cut = true;
+    return !frames->over_limit;
+}
+
+static uint64_t type_key(struct lane *lane, const char *type)
+{
+    uint64_t hash = hash_word((uintptr_t)&type_frame_type, (uintptr_t)type);
+    uint64_t key = journal_recall(lane, hash);
+    if (!key)
+        journal_remember(lane, hash, key = journal_name(lane, &type_frame_type, type));
+    return key;
+}
+
+static void store(struct frames *frames, uint64_t method_key, int line, int bci, const char *type)
+{
+    const struct jfr_value fields[] = {{.key = method_key},
+                                       {.integer = line},
+                                       {.integer = bci},
+                                       {.key = type_key(frames->lane, type)}};
+    frames->failed |= !method_key || !fields[3].key;
+    frames->at = jfr_encode_fields(frames->at, end_of_room(frames), &type_stack_frame, fields);
+    frames->stored++;
+}
+
+static bool passes_filter(struct frames *frames, const struct method_names *names)
+{
+    const struct stack_request *request = frames->request;
+    enum frame_verdict verdict = request->filter(names, frames->skipped, request->filter_argument);
+    frames->skipped += verdict == FRAME_SKIP;
+    frames->filtering = verdict == FRAME_SKIP;
+    frames->rejected = verdict == FRAME_REJECT;
+    return verdict == FRAME_FIRST;
+}
+
+static void add_method(struct frames *frames, uintptr_t method, int bci, const char *type)
+{
+    if (frames->rejected)
+        return;
+    if (frames->oracle) {
+        if (frames->oracle == frames->oracle_end || !frames->oracle->method) {
+            frames->failed = true;
+            return;
+        }
+        method = metadata_method_of(frames->oracle->method);
+        bci = (int)frames->oracle++->location;
+    }
+    struct method_names names;
+    if (frames->filtering || frames->oracle)
+        names = metadata_method_names(method);
+    if (frames->filtering && !passes_filter(frames, &names))
+        return;
+    frames->depth++;
+    if (!has_room(frames))
+        return;
+    bci = bci < 0 ? 0 : bci;
+    uint64_t key = frames->oracle ? names_method(frames->lane, &names)
+                                  : names_vm_method(frames->lane, method);
+    store(frames, key, metadata_line(method, bci), bci, type);
+}
+
+static void decode(struct frames *frames, const struct machine_frame *frame)
+{
+    struct blob blob;
+    if (frame->kind == MACHINE_INTERPRETED || frame->kind == MACHINE_FROM_JVMTI) {
+        add_method(frames, frame->method, frame->bci,
+                   frame->kind == MACHINE_INTERPRETED ? interpreted : unknown);
+    } else if (frame->kind == MACHINE_NATIVE_WRAPPER && frame->method) {
+        add_method(frames, frame->method, 0, native_method);
+    } else if (!code_find(frame->pc, &blob) || blob.kind == BLOB_STUB) {
+        frames->failed = true;
+    } else if (!frame->scope) {
+        add_method(frames, blob.method, 0, blob.kind == BLOB_JAVA ? compiled : native_method);
+    } else {
+        for (struct scope scope = {.caller = frame->scope}; scope.caller && !frames->failed;) {
+            int offset = scope.caller;
+            scope = code_scope(&blob, offset);
+            add_method(frames, scope.method, scope.bci, scope.caller ? inlined : compiled);
+            /* Callers are written first. Anything else is freed memory, and could loop. */
+            frames->failed |= scope.caller >= offset;
+        }
+    }
+}
+
+/* A new stack is mostly made of frames seen before, so each one's bytes are kept. */
+static void add_java(struct frames *frames, const struct machine_frame *frame)
+{
+    struct generation *generation = frames->lane->generation;
+    if (frames->filtering || frames->oracle) {
+        decode(frames, frame);
+        return;
+    }
+    uint64_t hash = hash_word((uintptr_t)&type_stack_frame, frame->identity);
+    const struct dictionary_entry *known = generation_find(generation, hash);
+    if (known && frames->over_limit) {
+        frames->depth += known->value;
+    } else if (known && frames->stored + known->value <= frames->most &&
+               known->size <= end_of_room(frames) - frames->at) {
+        frames->at = mempcpy(frames->at, known->bytes, known->size);
+        frames->stored += known->value;
+        frames->depth += known->value;
+    } else {
+        const uint8_t *begin = frames->at;
+        uint32_t before = frames->stored;
+        decode(frames, frame);
+        if (!known && !frames->over_limit && !frames->failed)
+            generation_put(generation, hash, frames->stored - before, begin, frames->at - begin);
+    }
+}
+
+static bool add_frame(const struct machine_frame *frame, void *argument)
+{
+    struct frames *frames = argument;
+    if (frame->kind != MACHINE_ENTRY && frame->kind != MACHINE_STUB)
+        add_java(frames, frame);
+    return !frames->failed && !frames->rejected;
+}
+
+enum walk_result frames_add_walk(struct frames *frames, struct walk *walk)
+{
+    enum walk_result result = walker_visit(walk, add_frame, frames);
+    frames->cut |= result == WALK_PARTIAL;
+    return frames->failed ? WALK_FAILED : result;
+}
+
+static void add_jvmti_frame(struct frames *frames, const jvmtiFrameInfo *info)
+{
+    JNIEnv *jni = frames->request->jni;
+    if (frames->filtering) {
+        struct method_names names;
+        if (!names_jvmti_borrow(jni, info->method, &names)) {
+            frames->failed = true;
+            return;
+        }
+        bool passes = passes_filter(frames, &names);
+        names_jvmti_release(&names);
+        if (!passes)
+            return;
+    }
+    frames->depth++;
+    if (!has_room(frames))
+        return;
+    /* HotSpot never gives a jmethodID to another method. Other JVMs do. */
+    uint64_t hash = hash_word((uintptr_t)vm_jvmti, (uintptr_t)info->method);
+    uint64_t key = vm_library ? journal_recall(frames->lane, hash) : 0;
+    if (!key) {
+        key = names_jvmti_method(frames->lane, jni, info->method);
+        journal_remember(frames->lane, hash, vm_library ? key : 0);
+    }
+    bool is_native = info->location < 0;
+    store(frames, key, is_native ? -1 : names_jvmti_line(info->method, info->location),
+          is_native ? 0 : (int)info->location, is_native ? native_method : unknown);
+}
+
+void frames_add_jvmti(struct frames *frames, const jvmtiFrameInfo *infos, jint count)
+{
+    /* The caller's own frames keep their methods alive, so these can be read directly. */
+    bool direct = vm_internals && frames->request->thread == threads_current();
+    uint64_t epoch = direct ? metadata_epoch() : 0;
+    for (const jvmtiFrameInfo *info = infos; info < infos + count; info++) {
+        if (!info->method)
+            frames->failed = true;
+        if (frames->failed || frames->rejected)
+            return;
+        if (!direct) {
+            add_jvmti_frame(frames, info);
+            continue;
+        }
+        struct machine_frame frame = {
+            .kind = info->location < 0 ? MACHINE_NATIVE_WRAPPER : MACHINE_FROM_JVMTI,
+            .identity = hash_word(hash_word(epoch, (uintptr_t)info->method), info->location),
+            .method = metadata_method_of(info->method),
+            .bci = (int)info->location,
+        };
+        add_java(frames, &frame);
+    }
+}
+
+const uint8_t *frames_finish(struct frames *frames, size_t *size)
+{
+    uint8_t head[HEAD_BYTES];
+    const struct jfr_value fields[] = {{.integer = frames->cut}, {.length = frames->stored}};
+    size_t head_size = jfr_encode_head(head, head + sizeof head, &type_stack_trace, fields) - head;
+    uint8_t *begin = memcpy(frames->lane->stack + HEAD_BYTES - head_size, head, head_size);
+    *size = frames->at - begin;
+    return begin;
+}
+
+void frames_end(struct frames *frames)
+{
+    enum { KEPT_BYTES = 32 << 10 };
+    uint8_t *kept_end = frames->lane->stack + KEPT_BYTES;
+    if (frames->at > kept_end)
+        pages_release(kept_end, frames->at - kept_end);
+}

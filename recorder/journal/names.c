@@ -1,0 +1,201 @@
+#include "journal/names.h"
+
+#include "hash.h"
+#include "hotspot/vm.h"
+#include "journal/lane.h"
+#include "journal/types.h"
+
+#include <string.h>
+
+static bool is_surrogate(const uint8_t *at, const uint8_t *end, uint8_t half)
+{
+    return end - at >= 3 && at[0] == 0xed && (at[1] & 0xf0) == half;
+}
+
+size_t names_to_utf8(char *text, size_t length)
+{
+    enum { HIGH = 0xa0, LOW = 0xb0 };
+    uint8_t *out = (uint8_t *)text;
+    for (const uint8_t *in = out, *end = in + length; in < end;) {
+        if (in[0] == 0xc0 && end - in >= 2 && in[1] == 0x80) {
+            *out++ = 0;
+            in += 2;
+        } else if (is_surrogate(in, end, HIGH) && is_surrogate(in + 3, end, LOW)) {
+            uint32_t point = 0x10000 + ((in[1] & 15) << 16 | (in[2] & 63) << 10 |
+                                        (in[4] & 15) << 6 | (in[5] & 63));
+            *out++ = 0xf0 | point >> 18;
+            for (int shift = 12; shift >= 0; shift -= 6)
+                *out++ = 0x80 | (point >> shift & 63);
+            in += 6;
+        } else {
+            *out++ = *in++;
+        }
+    }
+    return out - (uint8_t *)text;
+}
+
+static uint64_t symbol_key(struct lane *lane, struct symbol symbol)
+{
+    struct jfr_value value = {.length = symbol.length, .text = symbol.text};
+    if (memchr(symbol.text, 0xc0, symbol.length) || memchr(symbol.text, 0xed, symbol.length)) {
+        size_t length = symbol.length < TEXT_BYTES ? symbol.length : TEXT_BYTES;
+        value.text = memcpy(lane->text, symbol.text, length);
+        value.length = names_to_utf8(lane->text, length);
+    }
+    return journal_constant(lane, &type_symbol, &value);
+}
+
+/* As in Flight Recorder, tools leave these classes' frames out of the stacks that they print. */
+static bool is_hidden(struct symbol name)
+{
+    return memmem(name.text, name.length, "+0x", 3) || memmem(name.text, name.length, "$$Lambda", 8);
+}
+
+static uint64_t package_key(struct lane *lane, struct symbol name)
+{
+    const char *slash = memrchr(name.text, '/', name.length);
+    if (!slash || name.text[0] == '[')
+        return 0;
+    struct jfr_value symbol = {.key = symbol_key(lane, (struct symbol){name.text, slash - name.text})};
+    return symbol.key ? journal_constant(lane, &type_package, &symbol) : 0;
+}
+
+uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_t loader_key)
+{
+    const struct jfr_value fields[] = {
+        {.key = loader_key},           {.key = symbol_key(lane, names->name)},
+        {.key = package_key(lane, names->name)}, {.integer = names->modifiers},
+        {.integer = is_hidden(names->name)},
+    };
+    return fields[1].key ? journal_constant(lane, &type_class, fields) : 0;
+}
+
+static uint64_t method_key(struct lane *lane, const struct method_names *names, uint64_t class_key)
+{
+    const struct jfr_value fields[] = {
+        {.key = class_key},
+        {.key = symbol_key(lane, names->name)},
+        {.key = symbol_key(lane, names->descriptor)},
+        {.integer = names->modifiers},
+        {.integer = is_hidden(names->holder.name)},
+    };
+    /* The JDK cannot print a method that lacks any of the three. */
+    return class_key && fields[1].key && fields[2].key ? journal_constant(lane, &type_method, fields)
+                                                       : 0;
+}
+
+uint64_t names_method(struct lane *lane, const struct method_names *names)
+{
+    return method_key(lane, names, names_class(lane, &names->holder, 0));
+}
+
+uint64_t names_vm_class(struct lane *lane, uintptr_t klass)
+{
+    uint64_t hash = hash_word((uintptr_t)&type_class + (metadata_epoch() << 32), klass);
+    uint64_t key = journal_recall(lane, hash);
+    if (!key) {
+        struct class_names names = metadata_class_names(klass);
+        journal_remember(lane, hash, key = names_class(lane, &names, 0));
+    }
+    return key;
+}
+
+uint64_t names_vm_method(struct lane *lane, uintptr_t method)
+{
+    uintptr_t holder = metadata_holder(method);
+    uint64_t hash = hash_word(hash_word((uintptr_t)&type_method + (metadata_epoch() << 32), holder), method);
+    uint64_t key = journal_recall(lane, hash);
+    if (!key) {
+        struct method_names names = metadata_method_names(method);
+        journal_remember(lane, hash, key = method_key(lane, &names, names_vm_class(lane, holder)));
+    }
+    return key;
+}
+
+static void release(struct symbol symbol)
+{
+    (*vm_jvmti)->Deallocate(vm_jvmti, (unsigned char *)symbol.text);
+}
+
+static bool borrow_class(jclass klass, struct class_names *names)
+{
+    char *text;
+    if ((*vm_jvmti)->GetClassSignature(vm_jvmti, klass, &text, NULL))
+        return false;
+    size_t length = strlen(text);
+    if (text[0] == 'L') {
+        length -= 2;
+        memmove(text, text + 1, length);
+    }
+    /* A hidden class's name has a dot where HotSpot's own has a plus. */
+    char *dot = memchr(text, '.', length);
+    if (dot)
+        *dot = '+';
+    *names = (struct class_names){{text, length}};
+    (*vm_jvmti)->GetClassModifiers(vm_jvmti, klass, &names->modifiers);
+    names->modifiers &= ~CLASS_ACC_SUPER;
+    return true;
+}
+
+bool names_jvmti_borrow(JNIEnv *jni, jmethodID method, struct method_names *names)
+{
+    jclass holder;
+    if ((*vm_jvmti)->GetMethodDeclaringClass(vm_jvmti, method, &holder))
+        return false;
+    bool found = borrow_class(holder, &names->holder);
+    (*jni)->DeleteLocalRef(jni, holder);
+    if (!found)
+        return false;
+    char *name, *descriptor;
+    if ((*vm_jvmti)->GetMethodName(vm_jvmti, method, &name, &descriptor, NULL)) {
+        release(names->holder.name);
+        return false;
+    }
+    names->name = (struct symbol){name, strlen(name)};
+    names->descriptor = (struct symbol){descriptor, strlen(descriptor)};
+    names->modifiers = 0;
+    (*vm_jvmti)->GetMethodModifiers(vm_jvmti, method, &names->modifiers);
+    return true;
+}
+
+void names_jvmti_release(const struct method_names *names)
+{
+    release(names->holder.name);
+    release(names->name);
+    release(names->descriptor);
+}
+
+uint64_t names_jvmti_class(struct lane *lane, jclass klass)
+{
+    struct class_names names;
+    if (!borrow_class(klass, &names))
+        return 0;
+    uint64_t key = names_class(lane, &names, 0);
+    release(names.name);
+    return key;
+}
+
+uint64_t names_jvmti_method(struct lane *lane, JNIEnv *jni, jmethodID method)
+{
+    struct method_names names;
+    if (!names_jvmti_borrow(jni, method, &names))
+        return 0;
+    uint64_t key = names_method(lane, &names);
+    names_jvmti_release(&names);
+    return key;
+}
+
+int names_jvmti_line(jmethodID method, jlocation location)
+{
+    jint count;
+    jvmtiLineNumberEntry *lines;
+    if ((*vm_jvmti)->GetLineNumberTable(vm_jvmti, method, &count, &lines))
+        return -1;
+    const jvmtiLineNumberEntry *best = NULL;
+    for (const jvmtiLineNumberEntry *line = lines; line < lines + count; line++)
+        if (line->start_location <= location && (!best || line->start_location > best->start_location))
+            best = line;
+    int number = best ? best->line_number : -1;
+    (*vm_jvmti)->Deallocate(vm_jvmti, (unsigned char *)lines);
+    return number;
+}

@@ -1,0 +1,249 @@
+#include "journal/stacks.h"
+
+#include "hash.h"
+#include "hotspot/fault.h"
+#include "hotspot/vm.h"
+#include "journal/frames.h"
+#include "journal/lane.h"
+#include "journal/types.h"
+
+#include <stdlib.h>
+
+struct stack_checks stack_checks;
+static uint32_t most_frames;
+static bool checking;
+
+/* What the cache of fingerprints holds: the key, and these above it. */
+enum { DEPTH_SHIFT = 34, OVER_LIMIT_SHIFT = 33, REJECTED_SHIFT = 32 };
+
+struct capture {
+    struct lane *lane;
+    const struct stack_request *request;
+    struct stack stack;
+    bool over_limit;
+
+    /* The frames come from one of these. */
+    struct walk walk;
+    const jvmtiFrameInfo *infos;
+    jint info_count;
+
+    bool remote; /* the thread is another, and may move while it is walked */
+    struct frame_pointers anchor;
+};
+
+void stacks_configure(uint32_t frames, bool check)
+{
+    most_frames = frames;
+    checking = check;
+    stack_checks.compared = stack_checks.differing = 0;
+}
+
+static bool has_not_moved(const struct capture *capture)
+{
+    if (!capture->remote)
+        return true;
+    atomic_thread_fence(memory_order_acquire); /* after the reads of its frames */
+    struct frame_pointers anchor = vm_thread_anchor(capture->walk.thread);
+    return anchor.sp == capture->anchor.sp && anchor.fp == capture->anchor.fp &&
+           vm_thread_state(capture->walk.thread) != THREAD_IN_JAVA;
+}
+
+/* A thread can leave a call and reach the same depth by other callers. */
+static bool has_same_frames(struct capture *capture)
+{
+    uint64_t fingerprint = capture->walk.fingerprint;
+    return !capture->remote || (walker_start(&capture->walk, NULL, NULL) != WALK_FAILED &&
+                                capture->walk.fingerprint == fingerprint && has_not_moved(capture));
+}
+
+static bool encode(struct capture *capture, struct frames *frames, uint32_t most)
+{
+    frames_begin(frames, capture->lane, capture->request, most);
+    if (capture->infos) {
+        frames_add_jvmti(frames, capture->infos, capture->info_count);
+        return !frames->failed;
+    }
+    return frames_add_walk(frames, &capture->walk) != WALK_FAILED && has_same_frames(capture);
+}
+
+static uint64_t intern(struct frames *frames)
+{
+    size_t size;
+    const uint8_t *fields = frames_finish(frames, &size);
+    uint64_t key = frames->stored ? lane_intern(frames->lane, &type_stack_trace, fields, size) : 0;
+    frames_end(frames);
+    return key;
+}
+
+/* The stack in the cache's form, or 0. */
+static uint64_t encode_and_pack(struct capture *capture)
+{
+    struct frames frames;
+    if (!encode(capture, &frames, most_frames))
+        return 0;
+    if (frames.rejected)
+        return UINT64_C(1) << REJECTED_SHIFT;
+    uint64_t key = intern(&frames);
+    if (!key && frames.stored)
+        return 0;
+    /* One more than the depth, so that a stack whose frames were all skipped is not a miss. */
+    return key | (uint64_t)frames.over_limit << OVER_LIMIT_SHIFT |
+           (uint64_t)(frames.depth + 1) << DEPTH_SHIFT;
+}
+
+static void unpack(struct capture *capture, uint64_t packed, bool partial)
+{
+    uint32_t key = (uint32_t)packed;
+    if (!packed)
+        capture->stack = (struct stack){STACK_FAILED};
+    else if (packed >> REJECTED_SHIFT & 1)
+        capture->stack = (struct stack){STACK_REJECTED};
+    else
+        capture->stack = (struct stack){!key ? STACK_NO_JAVA : partial ? STACK_PARTIAL : STACK_WHOLE,
+                                        (packed >> DEPTH_SHIFT) - 1, key};
+    capture->over_limit = packed >> OVER_LIMIT_SHIFT & 1;
+}
+
+static void record_maximum(struct capture *capture)
+{
+    const struct stack_request *request = capture->request;
+    struct lane *lane = capture->lane;
+    struct peak peak = {
+        .owner = request->thread,
+        .time = journal_now(),
+        .thread_key = request->thread_key ? request->thread_key : threads_key(lane, request->thread),
+        .depth = capture->stack.depth,
+        .exact = request->exact_maximum,
+    };
+    uint64_t key = capture->stack.key;
+    struct frames whole;
+    if (capture->over_limit && encode(capture, &whole, UINT32_MAX)) {
+        size_t size;
+        const uint8_t *fields = frames_finish(&whole, &size);
+        peak.size = size;
+        if (generation_hold_peak(lane->generation, &peak, fields)) {
+            frames_end(&whole);
+            return;
+        }
+        uint64_t whole_key = intern(&whole);
+        key = whole_key ? whole_key : key;
+    }
+    JOURNAL_WRITE(lane, &event_max_stack_depth, {.integer = peak.time}, {.key = peak.thread_key},
+                  {.key = key}, {.integer = peak.depth}, {.integer = peak.exact});
+}
+
+static inline void note_depth(struct capture *capture)
+{
+    struct app_thread *thread = capture->request->thread;
+    uint32_t depth = capture->stack.depth;
+    if (!thread || !depth)
+        return;
+    uint32_t deepest = atomic_load_explicit(&thread->max_depth, memory_order_relaxed);
+    while (depth > deepest && !atomic_compare_exchange_weak(&thread->max_depth, &deepest, depth))
+        ;
+    if (depth > deepest || capture->request->exact_maximum)
+        record_maximum(capture);
+}
+
+static void walk(void *argument)
+{
+    struct capture *capture = argument;
+    const struct stack_request *request = capture->request;
+    if (capture->remote)
+        capture->anchor = vm_thread_anchor(capture->walk.thread);
+    enum walk_result result = walker_start(&capture->walk, request->context, request->at);
+    if (result == WALK_FAILED || (result == WALK_PARTIAL && request->jni) || !has_not_moved(capture))
+        return;
+    if (result == WALK_NO_JAVA) {
+        capture->stack.outcome = STACK_NO_JAVA;
+        return;
+    }
+    uint64_t hash = hash_word(capture->walk.fingerprint, request->filter_id);
+    uint64_t packed = journal_recall(capture->lane, hash);
+    if (!packed)
+        journal_remember(capture->lane, hash, packed = encode_and_pack(capture));
+    unpack(capture, packed, result == WALK_PARTIAL);
+    note_depth(capture);
+}
+
+struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,
+                               const jvmtiFrameInfo *frames, jint count)
+{
+    struct capture capture = {lane, request, .infos = frames, .info_count = count};
+    unpack(&capture, encode_and_pack(&capture), false);
+    note_depth(&capture);
+    return capture.stack;
+}
+
+jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count)
+{
+    enum { USUAL_FRAMES = 256 };
+    *count = 0;
+    for (jint room = USUAL_FRAMES;;) {
+        jvmtiFrameInfo *frames = malloc(room * sizeof *frames);
+        if (frames && !(*vm_jvmti)->GetStackTrace(vm_jvmti, thread, 0, room, frames, count) &&
+            *count < room)
+            return frames;
+        bool too_deep = frames && *count == room;
+        free(frames);
+        if (!too_deep || (*vm_jvmti)->GetFrameCount(vm_jvmti, thread, &room))
+            return NULL;
+        room += USUAL_FRAMES;
+    }
+}
+
+/* Encodes the walk afresh with JVMTI's frames in the place of its own, and uses no cache. */
+static void compare(void *argument)
+{
+    struct capture *capture = argument;
+    struct frames frames;
+    frames_begin(&frames, capture->lane, capture->request, most_frames);
+    frames.oracle = capture->infos;
+    frames.oracle_end = capture->infos + capture->info_count;
+    if (frames_add_walk(&frames, &capture->walk) != WALK_FAILED &&
+        frames.oracle == frames.oracle_end && frames.depth == capture->stack.depth &&
+        intern(&frames) == capture->stack.key)
+        capture->infos = NULL;
+}
+
+static void check(struct capture *capture)
+{
+    jvmtiFrameInfo *infos = stacks_ask_jvmti(NULL, &capture->info_count);
+    capture->infos = infos;
+    if (infos) {
+        fault_guard(compare, capture);
+        stack_checks.compared++;
+        stack_checks.differing += capture->infos != NULL;
+    }
+    free(infos);
+}
+
+struct stack stacks_capture(struct lane *lane, const struct stack_request *request)
+{
+    /* Not an initializer, which would clear the whole walk on the hottest path. */
+    struct capture capture;
+    capture.lane = lane;
+    capture.request = request;
+    capture.stack = (struct stack){STACK_FAILED};
+    capture.infos = NULL;
+    if (vm_internals && (request->jni || request->thread)) {
+        capture.walk.thread = request->jni ? vm_thread_of_jni(request->jni) : request->thread->vm_thread;
+        capture.walk.sites = &lane->sites;
+        capture.remote = !request->jni && !request->context && !request->at &&
+                         request->thread != threads_current();
+        fault_guard(walk, &capture);
+    }
+    if (!request->jni)
+        return capture.stack;
+
+    if (capture.stack.outcome == STACK_FAILED) {
+        jint count = 0;
+        jvmtiFrameInfo *infos = stacks_ask_jvmti(NULL, &count);
+        if (infos)
+            capture.stack = stacks_from_jvmti(lane, request, infos, count);
+        free(infos);
+    } else if (checking && capture.stack.outcome == STACK_WHOLE) {
+        check(&capture);
+    }
+    return capture.stack;
+}
