@@ -117,9 +117,7 @@ struct app_thread *threads_attach_current(JNIEnv *jni)
 {
     struct app_thread *record = threads_current();
     jthread thread;
-    /* One whose record was removed is ending, and must not get another. */
-    if (record || (self.opening == opening && self.record) ||
-        (*vm_jvmti)->GetCurrentThread(vm_jvmti, &thread) || !thread)
+    if (record || (*vm_jvmti)->GetCurrentThread(vm_jvmti, &thread) || !thread)
         return record;
     char name[THREAD_NAME_BYTES];
     copy_name(jni, thread, name);
@@ -147,6 +145,14 @@ void threads_remove(JNIEnv *jni, struct app_thread *record, uint32_t life)
     if (record->life == life && life % 2)
         remove_locked(jni, record);
     pthread_mutex_unlock(&changing);
+}
+
+void threads_remove_current(JNIEnv *jni)
+{
+    if (self.record)
+        threads_remove(jni, self.record, self.life);
+    /* The same OS thread can attach again: the launcher's does, as DestroyJavaVM. */
+    adopt(NULL, opening);
 }
 
 jthread threads_object(JNIEnv *jni, struct app_thread *record)

@@ -48,10 +48,13 @@ uint64_t threads_other_key(struct lane *lane, int64_t java_id, pid_t tid, const 
 
 /* Makes records for the threads that are running already. `watch` is called first, and from then on
  * must pass each thread that starts to threads_attach_current, and each that ends to
- * threads_remove. */
+ * threads_remove_current. */
 bool threads_open(JNIEnv *jni, bool (*watch)(void));
 
-/* Does nothing unless the record still has this `life`. `jni` may be NULL under vm_internals. */
+void threads_remove_current(JNIEnv *jni);
+
+/* For a thread that ended unseen. Does nothing unless the record still has this `life`. `jni` may
+ * be NULL under vm_internals. */
 void threads_remove(JNIEnv *jni, struct app_thread *thread, uint32_t life);
 void threads_close(JNIEnv *jni);
 

@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 enum { MOST_TYPES = 128, POLL_US = 200 };
+/* Ticks come fast at first, so that what they measure can explain a short start-up. */
+#define FIRST_TICK_NS (20 * MILLISECOND_NS)
 #define TICK_NS (400 * MILLISECOND_NS)
 #define LANE_PATIENCE_NS (2 * SECOND_NS)
 
@@ -212,14 +214,15 @@ static void write_round(void)
 
 static void *run_writer(void *worker)
 {
-    int64_t next_tick = journal_now() + TICK_NS;
-    int64_t end = plan.duration_ns ? journal_now() + plan.duration_ns : INT64_MAX;
+    int64_t start = journal_now(), next_tick = start + FIRST_TICK_NS;
+    int64_t end = plan.duration_ns ? start + plan.duration_ns : INT64_MAX;
     bool reported = false;
     while (worker_sleep_until(worker, end < next_tick ? end : next_tick)) {
         int64_t now = journal_now();
         if (now >= next_tick) {
             plan.tick(now);
-            next_tick = now + TICK_NS;
+            int64_t pause = FIRST_TICK_NS + (now - start) / 8;
+            next_tick = now + (pause < TICK_NS ? pause : TICK_NS);
         }
         write_round();
         rounds++;

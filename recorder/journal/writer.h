@@ -11,7 +11,7 @@ struct writer_plan {
     int64_t duration_ns; /* 0 for no end */
     bool from_launch;    /* the first chunk starts with the process */
 
-    /* These run on the writer thread. `tick` comes before a flush, about twice a second. `finish`
+    /* These run on the writer thread. `tick` comes before a flush, every 20 to 400 ms. `finish`
      * asks for writer_close, from another thread, when the time is up or after `failed`. */
     void (*tick)(int64_t now);
     void (*finish)(void);

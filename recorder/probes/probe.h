@@ -21,7 +21,8 @@ struct probe {
     void (*prepare)(void);
     /* On a Java thread, once the JVM is up and `vm_internals` is known. */
     void (*start)(JNIEnv *jni);
-    /* On the writer thread, which may not use JNI, about twice a second; and once after `stop`. */
+    /* On the writer thread, which may not use JNI, every 20 ms at first and 400 ms later; and once
+ * more after `stop`. */
     void (*tick)(int64_t now);
     /* Undoes all patches and disables all events. `jni` is NULL when the process is exiting: then
      * the probe only writes its last events. Callbacks in flight may outlast this call. */
@@ -40,5 +41,8 @@ bool probe_event(jvmtiEnv *jvmti, jvmtiEvent event, bool on);
  * also prints it as one line on standard error. Neither is for signal handlers. */
 void probe_notice(const char *probe, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void probe_warn(const char *probe, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The line alone, for what cannot go in the recording. */
+#define probe_print(...) probe_warn(NULL, __VA_ARGS__)
 
 #endif

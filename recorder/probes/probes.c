@@ -1,0 +1,15 @@
+#include "probes/probes.h"
+
+/* The others need the threads' records. The exception probe follows those that watch the JVM, so
+ * that they see what its patch causes. */
+#define EACH_PROBE(PROBE) \
+    PROBE(threads)        \
+    PROBE(samples)        \
+    PROBE(stack_check)
+
+#define DECLARE(name) extern const struct probe name##_probe;
+#define ADDRESS(name) &name##_probe,
+
+EACH_PROBE(DECLARE)
+const struct probe *const probes[] = {EACH_PROBE(ADDRESS) NULL};
+const size_t probe_count = sizeof probes / sizeof(struct probe *) - 1;
