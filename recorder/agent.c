@@ -82,7 +82,8 @@ static void *finish(void *worker)
     pthread_mutex_lock(&changing);
     finish_requested = state == PREPARED;
     if (state == STARTED &&
-        (*session.jvm)->AttachCurrentThreadAsDaemon(session.jvm, (void **)&jni, &arguments) == JNI_OK) {
+        (*session.jvm)->AttachCurrentThreadAsDaemon(session.jvm, (void **)&jni, &arguments) ==
+            JNI_OK) {
         end_recording(jni);
         (*session.jvm)->DetachCurrentThread(session.jvm);
     }
@@ -113,6 +114,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     pthread_mutex_lock(&changing);
+    session.exit_jni = jni;
     end_recording(NULL);
     pthread_mutex_unlock(&changing);
 }

@@ -21,8 +21,9 @@ static int heap_count;
 static struct {
     intptr_t block_bytes, block_used, name, frame_words, frame_complete, code_begin, code_offset;
     intptr_t method, compile_id, level, entry, entry_offset, stub_offset, original_pc;
-    intptr_t pcs, pcs_end, scopes, scopes_begin, metadata, immutable_data, mutable_data, relocations;
-    intptr_t deopt_begin[2], deopt_offset[2], upcall_data;
+    intptr_t pcs, pcs_end, scopes, scopes_begin, metadata, immutable_data, mutable_data,
+        relocations;
+    intptr_t deopt_begin[2], deopt_offset[2], mutable_bytes, upcall_data;
 } at;
 
 struct pc_description {
@@ -55,11 +56,13 @@ static bool find_fields(void)
         {&at.metadata, blob, "_metadata_offset", .optional = true},
         {&at.immutable_data, blob, "_immutable_data", .optional = true},
         {&at.mutable_data, blob, "_mutable_data", .optional = true},
+        {&at.mutable_bytes, blob, "_mutable_data_size", .optional = true},
         {&at.relocations, blob, "_relocation_size", .optional = true},
         {&at.deopt_begin[0], blob, "_deopt_handler_begin", .optional = true},
         {&at.deopt_begin[1], blob, "_deopt_mh_handler_begin", .optional = true},
         {&at.deopt_offset[0], blob, old ? "_deoptimize_offset" : "_deopt_handler_offset", true},
-        {&at.deopt_offset[1], blob, old ? "_deoptimize_mh_offset" : "_deopt_mh_handler_offset", true},
+        {&at.deopt_offset[1], blob, old ? "_deoptimize_mh_offset" : "_deopt_mh_handler_offset",
+         true},
         {&at.upcall_data, "UpcallStub", "_frame_data_offset", .optional = true},
         {0},
     });
@@ -99,10 +102,9 @@ static bool find_heaps(void)
     if (count > MOST_HEAPS)
         return false;
     for (int i = 0; i < count; i++)
-        heaps[i] = (struct heap){VM_AT(uintptr_t, all[i] + memory + low),
-                                 (uintptr_t *)(all[i] + memory + high),
-                                 VM_AT(uint8_t *, all[i] + segment_map + low),
-                                 VM_AT(int, all[i] + shift)};
+        heaps[i] = (struct heap){
+            VM_AT(uintptr_t, all[i] + memory + low), (uintptr_t *)(all[i] + memory + high),
+            VM_AT(uint8_t *, all[i] + segment_map + low), VM_AT(int, all[i] + shift)};
     heap_count = count;
     return true;
 }
@@ -238,21 +240,36 @@ int code_scope_near(const struct blob *blob, uintptr_t pc)
     return found ? found->scope : 0;
 }
 
+static uintptr_t scopes_of(const struct blob *blob)
+{
+    return at.scopes_begin != VM_ABSENT
+               ? VM_AT(uintptr_t, blob->address + at.scopes_begin)
+               : offset_from(debug_data_of(blob), blob->address, at.scopes);
+}
+
+const uintptr_t *code_metadata(const struct blob *blob, size_t *count)
+{
+    uintptr_t address = blob->address, begin, end;
+    if (at.mutable_data == VM_ABSENT) {
+        begin = offset_from(address, address, at.metadata);
+        end = scopes_of(blob);
+    } else {
+        uintptr_t data = VM_AT(uintptr_t, address + at.mutable_data);
+        begin = offset_from(data, address, at.relocations);
+        end = offset_from(data, address, at.mutable_bytes);
+    }
+    *count = (end - begin) / sizeof(uintptr_t);
+    return (const uintptr_t *)begin;
+}
+
 struct scope code_scope(const struct blob *blob, int scope)
 {
-    uintptr_t address = blob->address;
-    uintptr_t scopes = at.scopes_begin != VM_ABSENT
-                           ? VM_AT(uintptr_t, address + at.scopes_begin)
-                           : offset_from(debug_data_of(blob), address, at.scopes);
-    uintptr_t methods =
-        at.mutable_data != VM_ABSENT
-            ? offset_from(VM_AT(uintptr_t, address + at.mutable_data), address, at.relocations)
-            : offset_from(address, address, at.metadata);
-
-    const uint8_t *cursor = (const uint8_t *)scopes + scope;
+    size_t count;
+    const uintptr_t *methods = code_metadata(blob, &count);
+    const uint8_t *cursor = (const uint8_t *)scopes_of(blob) + scope;
     struct scope result;
     result.caller = (int)metadata_read_packed(&cursor);
-    result.method = ((const uintptr_t *)methods)[metadata_read_packed(&cursor) - 1];
+    result.method = methods[metadata_read_packed(&cursor) - 1];
     result.bci = (int)metadata_read_packed(&cursor) - 1;
     return result;
 }

@@ -60,6 +60,9 @@ int code_scope_near(const struct blob *blob, uintptr_t pc);
 
 struct scope code_scope(const struct blob *blob, int scope);
 
+/* The Method*, Klass* and other metadata that a BLOB_JAVA refers to. */
+const uintptr_t *code_metadata(const struct blob *blob, size_t *count);
+
 /* Where the frame of a Panama upcall keeps the anchor of the Java frames beneath it, or 0. */
 uintptr_t code_upcall_anchor(const struct blob *blob, uintptr_t sp);
 

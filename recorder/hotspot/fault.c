@@ -67,7 +67,8 @@ static void on_fault(int signal, siginfo_t *info, void *argument)
 
 static bool install(int signal, struct sigaction *previous)
 {
-    /* libjsig's sigaction would put us behind the JVM, which takes some of our faults for its own. */
+    /* libjsig's sigaction would put us behind the JVM, which takes some of our faults for its own.
+     */
     void *libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
     __typeof__(sigaction) *set_action = libc ? dlsym(libc, "sigaction") : sigaction;
     if (set_action(signal, NULL, previous) || !(previous->sa_flags & SA_SIGINFO))

@@ -57,7 +57,8 @@ static uintptr_t const_method_of(uintptr_t method)
 
 static struct symbol pool_symbol(uintptr_t const_method, intptr_t index_field)
 {
-    const uintptr_t *entries = (uintptr_t *)(VM_AT(uintptr_t, const_method + at.pool) + at.pool_bytes);
+    const uintptr_t *entries =
+        (uintptr_t *)(VM_AT(uintptr_t, const_method + at.pool) + at.pool_bytes);
     return read_symbol(entries[VM_AT(uint16_t, const_method + index_field)]);
 }
 

@@ -69,7 +69,8 @@ static const char *find_failure(JNIEnv *jni)
         .failure = "this JVM's structures cannot be read",
     };
     /* A JDK stripped of debug information has no lines to compare. */
-    (*vm_jvmti)->GetLineNumberTable(vm_jvmti, expected.method, &expected.line_count, &expected.lines);
+    (*vm_jvmti)->GetLineNumberTable(vm_jvmti, expected.method, &expected.line_count,
+                                    &expected.lines);
     fault_guard(compare, &expected);
     (*vm_jvmti)->Deallocate(vm_jvmti, (unsigned char *)expected.lines);
     return expected.failure;

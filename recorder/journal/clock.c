@@ -30,7 +30,8 @@ static int64_t process_age_ns(void)
         at = strchr(at + 1, ' ');
     if (!at)
         return 0;
-    int64_t age = clock_read(CLOCK_BOOTTIME) - strtoll(at, NULL, 10) * (SECOND_NS / sysconf(_SC_CLK_TCK));
+    int64_t age =
+        clock_read(CLOCK_BOOTTIME) - strtoll(at, NULL, 10) * (SECOND_NS / sysconf(_SC_CLK_TCK));
     return age > 0 ? age : 0;
 }
 

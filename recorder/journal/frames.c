@@ -66,6 +66,22 @@ static bool passes_filter(struct frames *frames, const struct method_names *name
     return verdict == FRAME_FIRST;
 }
 
+static bool is_injected(const struct class_names *holder)
+{
+    static const char prefix[] = "java/lang/Jfrtui";
+    return holder->name.length >= strlen(prefix) &&
+           memcmp(holder->name.text, prefix, strlen(prefix)) == 0;
+}
+
+/* Our injected Java code, and what it calls, is no part of the program's stack. */
+static void start_over(struct frames *frames)
+{
+    frames->at = frames->lane->stack + HEAD_BYTES;
+    frames->stored = frames->depth = 0;
+    frames->over_limit = frames->cut = false;
+    frames->restarts++;
+}
+
 static void add_method(struct frames *frames, uintptr_t method, int bci, const char *type)
 {
     if (frames->rejected)
@@ -78,17 +94,19 @@ static void add_method(struct frames *frames, uintptr_t method, int bci, const c
         method = metadata_method_of(frames->oracle->method);
         bci = (int)frames->oracle++->location;
     }
-    struct method_names names;
-    if (frames->filtering || frames->oracle)
-        names = metadata_method_names(method);
+    struct method_names names = metadata_method_names(method);
     if (frames->filtering && !passes_filter(frames, &names))
         return;
+    if (is_injected(&names.holder)) {
+        start_over(frames);
+        return;
+    }
     frames->depth++;
     if (!has_room(frames))
         return;
     bci = bci < 0 ? 0 : bci;
-    uint64_t key = frames->oracle ? names_method(frames->lane, &names)
-                                  : names_vm_method(frames->lane, method);
+    uint64_t key =
+        frames->oracle ? names_method(frames->lane, &names) : names_vm_method(frames->lane, method);
     store(frames, key, metadata_line(method, bci), bci, type);
 }
 
@@ -134,9 +152,9 @@ static void add_java(struct frames *frames, const struct machine_frame *frame)
         frames->depth += known->value;
     } else {
         const uint8_t *begin = frames->at;
-        uint32_t before = frames->stored;
+        uint32_t before = frames->stored, restarts = frames->restarts;
         decode(frames, frame);
-        if (!known && !frames->over_limit && !frames->failed)
+        if (!known && !frames->over_limit && !frames->failed && frames->restarts == restarts)
             generation_put(generation, hash, frames->stored - before, begin, frames->at - begin);
     }
 }
@@ -158,31 +176,32 @@ enum walk_result frames_add_walk(struct frames *frames, struct walk *walk)
 
 static void add_jvmti_frame(struct frames *frames, const jvmtiFrameInfo *info)
 {
-    JNIEnv *jni = frames->request->jni;
-    if (frames->filtering) {
-        struct method_names names;
-        if (!names_jvmti_borrow(jni, info->method, &names)) {
-            frames->failed = true;
-            return;
-        }
-        bool passes = passes_filter(frames, &names);
-        names_jvmti_release(&names);
-        if (!passes)
-            return;
-    }
-    frames->depth++;
-    if (!has_room(frames))
-        return;
     /* HotSpot never gives a jmethodID to another method. Other JVMs do. */
     uint64_t hash = hash_word((uintptr_t)vm_jvmti, (uintptr_t)info->method);
     uint64_t key = vm_library ? journal_recall(frames->lane, hash) : 0;
-    if (!key) {
-        key = names_jvmti_method(frames->lane, jni, info->method);
-        journal_remember(frames->lane, hash, vm_library ? key : 0);
+    if (!key || frames->filtering) {
+        struct method_names names;
+        if (!names_jvmti_borrow(frames->request->jni, info->method, &names)) {
+            frames->failed = true;
+            return;
+        }
+        bool passes = !frames->filtering || passes_filter(frames, &names);
+        bool injected = is_injected(&names.holder);
+        if (passes && !injected && !key) {
+            key = names_method(frames->lane, &names);
+            journal_remember(frames->lane, hash, vm_library ? key : 0);
+        }
+        names_jvmti_release(&names);
+        if (injected)
+            start_over(frames);
+        if (!passes || injected)
+            return;
     }
+    frames->depth++;
     bool is_native = info->location < 0;
-    store(frames, key, is_native ? -1 : names_jvmti_line(info->method, info->location),
-          is_native ? 0 : (int)info->location, is_native ? native_method : unknown);
+    if (has_room(frames))
+        store(frames, key, is_native ? -1 : names_jvmti_line(info->method, info->location),
+              is_native ? 0 : (int)info->location, is_native ? native_method : unknown);
 }
 
 void frames_add_jvmti(struct frames *frames, const jvmtiFrameInfo *infos, jint count)

@@ -146,8 +146,9 @@ bool generation_hold_peak(struct generation *generation, const struct peak *peak
         struct peak *place = &generation->peaks[i];
         if (atomic_flag_test_and_set(&place->busy))
             continue;
-        bool usable = !place->owner || (place->owner == peak->owner && place->depth <= peak->depth &&
- place->thread_key == peak->thread_key);
+        bool usable =
+            !place->owner || (place->owner == peak->owner && place->depth <= peak->depth &&
+                              place->thread_key == peak->thread_key);
         if (usable) {
             place->owner = peak->owner;
             place->time = peak->time;

@@ -36,7 +36,7 @@ struct backlog_entry {
 /* A thread's deepest stack, held until the next flush. A recursion is seen many times on its way
  * down, and writing it whole each time would take bytes in the square of its depth. */
 struct peak {
-    atomic_flag busy; /* guards the rest */
+    atomic_flag busy;  /* guards the rest */
     const void *owner; /* NULL when there is nothing to write */
     int64_t time;
     uint64_t thread_key;

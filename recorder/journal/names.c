@@ -48,7 +48,8 @@ static uint64_t symbol_key(struct lane *lane, struct symbol symbol)
 /* As in Flight Recorder, tools leave these classes' frames out of the stacks that they print. */
 static bool is_hidden(struct symbol name)
 {
-    return memmem(name.text, name.length, "+0x", 3) || memmem(name.text, name.length, "$$Lambda", 8);
+    return memmem(name.text, name.length, "+0x", 3) ||
+           memmem(name.text, name.length, "$$Lambda", 8);
 }
 
 static uint64_t package_key(struct lane *lane, struct symbol name)
@@ -56,15 +57,18 @@ static uint64_t package_key(struct lane *lane, struct symbol name)
     const char *slash = memrchr(name.text, '/', name.length);
     if (!slash || name.text[0] == '[')
         return 0;
-    struct jfr_value symbol = {.key = symbol_key(lane, (struct symbol){name.text, slash - name.text})};
+    struct jfr_value symbol = {.key =
+                                   symbol_key(lane, (struct symbol){name.text, slash - name.text})};
     return symbol.key ? journal_constant(lane, &type_package, &symbol) : 0;
 }
 
 uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_t loader_key)
 {
     const struct jfr_value fields[] = {
-        {.key = loader_key},           {.key = symbol_key(lane, names->name)},
-        {.key = package_key(lane, names->name)}, {.integer = names->modifiers},
+        {.key = loader_key},
+        {.key = symbol_key(lane, names->name)},
+        {.key = package_key(lane, names->name)},
+        {.integer = names->modifiers},
         {.integer = is_hidden(names->name)},
     };
     return fields[1].key ? journal_constant(lane, &type_class, fields) : 0;
@@ -80,8 +84,9 @@ static uint64_t method_key(struct lane *lane, const struct method_names *names, 
         {.integer = is_hidden(names->holder.name)},
     };
     /* The JDK cannot print a method that lacks any of the three. */
-    return class_key && fields[1].key && fields[2].key ? journal_constant(lane, &type_method, fields)
-                                                       : 0;
+    return class_key && fields[1].key && fields[2].key
+               ? journal_constant(lane, &type_method, fields)
+               : 0;
 }
 
 uint64_t names_method(struct lane *lane, const struct method_names *names)
@@ -103,7 +108,8 @@ uint64_t names_vm_class(struct lane *lane, uintptr_t klass)
 uint64_t names_vm_method(struct lane *lane, uintptr_t method)
 {
     uintptr_t holder = metadata_holder(method);
-    uint64_t hash = hash_word(hash_word((uintptr_t)&type_method + (metadata_epoch() << 32), holder), method);
+    uint64_t hash =
+        hash_word(hash_word((uintptr_t)&type_method + (metadata_epoch() << 32), holder), method);
     uint64_t key = journal_recall(lane, hash);
     if (!key) {
         struct method_names names = metadata_method_names(method);
@@ -193,7 +199,8 @@ int names_jvmti_line(jmethodID method, jlocation location)
         return -1;
     const jvmtiLineNumberEntry *best = NULL;
     for (const jvmtiLineNumberEntry *line = lines; line < lines + count; line++)
-        if (line->start_location <= location && (!best || line->start_location > best->start_location))
+        if (line->start_location <= location &&
+            (!best || line->start_location > best->start_location))
             best = line;
     int number = best ? best->line_number : -1;
     (*vm_jvmti)->Deallocate(vm_jvmti, (unsigned char *)lines);

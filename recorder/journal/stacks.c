@@ -99,7 +99,9 @@ static void unpack(struct capture *capture, uint64_t packed, bool partial)
     else if (packed >> REJECTED_SHIFT & 1)
         capture->stack = (struct stack){STACK_REJECTED};
     else
-        capture->stack = (struct stack){!key ? STACK_NO_JAVA : partial ? STACK_PARTIAL : STACK_WHOLE,
+        capture->stack = (struct stack){!key      ? STACK_NO_JAVA
+                                        : partial ? STACK_PARTIAL
+                                                  : STACK_WHOLE,
                                         (packed >> DEPTH_SHIFT) - 1, key};
     capture->over_limit = packed >> OVER_LIMIT_SHIFT & 1;
 }
@@ -111,7 +113,8 @@ static void record_maximum(struct capture *capture)
     struct peak peak = {
         .owner = request->thread,
         .time = journal_now(),
-        .thread_key = request->thread_key ? request->thread_key : threads_key(lane, request->thread),
+        .thread_key =
+            request->thread_key ? request->thread_key : threads_key(lane, request->thread),
         .depth = capture->stack.depth,
         .exact = request->exact_maximum,
     };
@@ -152,7 +155,8 @@ static void walk(void *argument)
     if (capture->remote)
         capture->anchor = vm_thread_anchor(capture->walk.thread);
     enum walk_result result = walker_start(&capture->walk, request->context, request->at);
-    if (result == WALK_FAILED || (result == WALK_PARTIAL && request->jni) || !has_not_moved(capture))
+    if (result == WALK_FAILED || (result == WALK_PARTIAL && request->jni) ||
+        !has_not_moved(capture))
         return;
     if (result == WALK_NO_JAVA) {
         capture->stack.outcome = STACK_NO_JAVA;
@@ -192,6 +196,16 @@ jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count)
     }
 }
 
+/* Without a handle, JDK 21 holds up every virtual thread's mounting for the call. */
+static jvmtiFrameInfo *ask_own_frames(JNIEnv *jni, jint *count)
+{
+    jthread self = NULL;
+    (*vm_jvmti)->GetCurrentThread(vm_jvmti, &self);
+    jvmtiFrameInfo *frames = stacks_ask_jvmti(self, count);
+    (*jni)->DeleteLocalRef(jni, self);
+    return frames;
+}
+
 /* Encodes the walk afresh with JVMTI's frames in the place of its own, and uses no cache. */
 static void compare(void *argument)
 {
@@ -208,7 +222,7 @@ static void compare(void *argument)
 
 static void check(struct capture *capture)
 {
-    jvmtiFrameInfo *infos = stacks_ask_jvmti(NULL, &capture->info_count);
+    jvmtiFrameInfo *infos = ask_own_frames(capture->request->jni, &capture->info_count);
     capture->infos = infos;
     if (infos) {
         fault_guard(compare, capture);
@@ -227,7 +241,8 @@ struct stack stacks_capture(struct lane *lane, const struct stack_request *reque
     capture.stack = (struct stack){STACK_FAILED};
     capture.infos = NULL;
     if (vm_internals && (request->jni || request->thread)) {
-        capture.walk.thread = request->jni ? vm_thread_of_jni(request->jni) : request->thread->vm_thread;
+        capture.walk.thread =
+            request->jni ? vm_thread_of_jni(request->jni) : request->thread->vm_thread;
         capture.walk.sites = &lane->sites;
         capture.remote = !request->jni && !request->context && !request->at &&
                          request->thread != threads_current();
@@ -238,7 +253,7 @@ struct stack stacks_capture(struct lane *lane, const struct stack_request *reque
 
     if (capture.stack.outcome == STACK_FAILED) {
         jint count = 0;
-        jvmtiFrameInfo *infos = stacks_ask_jvmti(NULL, &count);
+        jvmtiFrameInfo *infos = ask_own_frames(request->jni, &count);
         if (infos)
             capture.stack = stacks_from_jvmti(lane, request, infos, count);
         free(infos);

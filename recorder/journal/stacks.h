@@ -2,6 +2,7 @@
 #ifndef JOURNAL_STACKS_H
 #define JOURNAL_STACKS_H
 
+#include "hotspot/metadata.h"
 #include "hotspot/walker.h"
 #include "journal/threads.h"
 

@@ -207,7 +207,8 @@ void threads_close(JNIEnv *jni)
     pthread_mutex_unlock(&changing);
 }
 
-static uint64_t key_of(struct lane *lane, int64_t java_id, pid_t tid, const char *name, bool virtual)
+static uint64_t key_of(struct lane *lane, int64_t java_id, pid_t tid, const char *name,
+                       bool virtual)
 {
     /* JMC tells threads apart by the OS id alone, so one that lacks it gets one above any tid. */
     enum { ABOVE_ALL_TIDS = 1 << 22 };

@@ -56,7 +56,8 @@ struct jfr_type type_frame_type = {
 struct jfr_type type_stack_frame = {
     .name = "jdk.types.StackFrame",
     JFR_FIELDS(FIELD_POOLED("method", type_method, "Java Method"),
-               {"lineNumber", &jfr_int, "Line Number"}, {"bytecodeIndex", &jfr_int, "Bytecode Index"},
+               {"lineNumber", &jfr_int, "Line Number"},
+               {"bytecodeIndex", &jfr_int, "Bytecode Index"},
                FIELD_POOLED("type", type_frame_type, "Frame Type")),
 };
 
@@ -73,8 +74,8 @@ struct jfr_type event_exception_count = {
     .label = "Exception Count",
     .description = "Exceptions that were counted but not written singly",
     CATEGORY("Java Application"),
-    JFR_FIELDS(FIELD_START_TIME, FIELD_POOLED("thrownClass", type_class, "Class"), FIELD_STACK_TRACE,
-               {"count", &jfr_long, "Count"}),
+    JFR_FIELDS(FIELD_START_TIME, FIELD_POOLED("thrownClass", type_class, "Class"),
+               FIELD_STACK_TRACE, {"count", &jfr_long, "Count"}),
 };
 
 struct jfr_type event_max_stack_depth = {
@@ -83,7 +84,8 @@ struct jfr_type event_max_stack_depth = {
     .label = "Maximum Stack Depth",
     .description = "The deepest stack of a thread so far, with all its frames",
     CATEGORY("Java Application"),
-    JFR_FIELDS(FIELD_START_TIME, FIELD_EVENT_THREAD, FIELD_STACK_TRACE, {"depth", &jfr_int, "Depth"},
+    JFR_FIELDS(FIELD_START_TIME, FIELD_EVENT_THREAD, FIELD_STACK_TRACE,
+               {"depth", &jfr_int, "Depth"},
                {"exact", &jfr_boolean, "Exact", "Every call was counted, so none went deeper"}),
 };
 
@@ -122,12 +124,13 @@ struct jfr_type event_active_setting = {
     .kind = JFR_EVENT,
     .label = "Recording Setting",
     CATEGORY("Flight Recorder"),
-    JFR_FIELDS(FIELD_START_TIME, {"id", &jfr_long, "Event Id"}, {"name", &jfr_string, "Setting Name"},
-               {"value", &jfr_string, "Setting Value"}),
+    JFR_FIELDS(FIELD_START_TIME, {"id", &jfr_long, "Event Id"},
+               {"name", &jfr_string, "Setting Name"}, {"value", &jfr_string, "Setting Value"}),
 };
 
 struct jfr_type *const shared_types[] = {
-    &type_thread,     &type_symbol,      &type_class_loader, &type_package, &type_class, &type_method,
-    &type_frame_type, &type_stack_frame, &type_stack_trace,  &event_exception_count,
-    &event_max_stack_depth, &event_notice, &event_gap, &event_data_loss, &event_active_setting, NULL,
+    &type_thread,      &type_symbol,           &type_class_loader,     &type_package,
+    &type_class,       &type_method,           &type_frame_type,       &type_stack_frame,
+    &type_stack_trace, &event_exception_count, &event_max_stack_depth, &event_notice,
+    &event_gap,        &event_data_loss,       &event_active_setting,  NULL,
 };

@@ -5,8 +5,8 @@
 #include <jfr/type.h>
 
 /* A class loader has two pooled fields: its class, and its name as a symbol. */
-extern struct jfr_type type_thread, type_symbol, type_class_loader, type_package, type_class, type_method,
-    type_frame_type, type_stack_frame, type_stack_trace;
+extern struct jfr_type type_thread, type_symbol, type_class_loader, type_package, type_class,
+    type_method, type_frame_type, type_stack_frame, type_stack_trace;
 
 /* startTime, thrownClass, stackTrace, count */
 extern struct jfr_type event_exception_count;

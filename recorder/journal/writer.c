@@ -86,9 +86,10 @@ static void add_event(const struct jfr_type *type, const struct jfr_value *value
 static void add_exception_count(int64_t now, uint64_t keys, uint64_t count)
 {
     if (count)
-        add_event(&event_exception_count,
-                  (const struct jfr_value[]){
-                      {.integer = now}, {.key = keys >> 32}, {.key = (uint32_t)keys}, {.key = count}});
+        add_event(&event_exception_count, (const struct jfr_value[]){{.integer = now},
+                                                                     {.key = keys >> 32},
+                                                                     {.key = (uint32_t)keys},
+                                                                     {.key = count}});
 }
 
 static void add_losses(int64_t now)

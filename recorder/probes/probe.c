@@ -22,8 +22,8 @@ bool probe_jvmti(jvmtiEnv **jvmti, const jvmtiCapabilities *capabilities,
 
 bool probe_event(jvmtiEnv *jvmti, jvmtiEvent event, bool on)
 {
-    return jvmti &&
-           !(*jvmti)->SetEventNotificationMode(jvmti, on ? JVMTI_ENABLE : JVMTI_DISABLE, event, NULL);
+    return jvmti && !(*jvmti)->SetEventNotificationMode(jvmti, on ? JVMTI_ENABLE : JVMTI_DISABLE,
+                                                        event, NULL);
 }
 
 /* Records the line unless `probe` is NULL. */

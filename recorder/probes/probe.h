@@ -11,6 +11,7 @@ extern struct session {
     JavaVM *jvm;
     struct options options;
     bool attached;
+    JNIEnv *exit_jni; /* for `stop` at the JVM's orderly death; otherwise NULL */
 } session;
 
 /* Every step is optional. A JVM may be recorded several times over by attaching, so `stop` leaves
@@ -22,7 +23,7 @@ struct probe {
     /* On a Java thread, once the JVM is up and `vm_internals` is known. */
     void (*start)(JNIEnv *jni);
     /* On the writer thread, which may not use JNI, every 20 ms at first and 400 ms later; and once
- * more after `stop`. */
+     * more after `stop`. */
     void (*tick)(int64_t now);
     /* Undoes all patches and disables all events. `jni` is NULL when the process is exiting: then
      * the probe only writes its last events. Callbacks in flight may outlast this call. */

@@ -1,7 +1,7 @@
 /* Keeps the threads' records, and writes their starts, ends and use of stack. */
+#include "journal/threads.h"
 #include "hotspot/fault.h"
 #include "hotspot/thread.h"
-#include "journal/threads.h"
 #include "journal/types.h"
 #include "probes/probe.h"
 
@@ -58,7 +58,8 @@ static size_t high_water_bytes(const struct extent *extent)
 {
     size_t page = getpagesize();
     unsigned char resident[1024];
-    for (uintptr_t at = (extent->base - extent->size + page - 1) & ~(page - 1); at < extent->base;) {
+    for (uintptr_t at = (extent->base - extent->size + page - 1) & ~(page - 1);
+         at < extent->base;) {
         size_t count = (extent->base - at + page - 1) / page;
         count = count < sizeof resident ? count : sizeof resident;
         if (mincore((void *)at, count * page, resident))
@@ -117,7 +118,8 @@ static void JNICALL on_thread_end(jvmtiEnv *env, JNIEnv *jni, jthread object)
 static bool watch_threads(void)
 {
     jvmtiEventCallbacks callbacks = {.ThreadStart = on_thread_start, .ThreadEnd = on_thread_end};
-    return probe_jvmti(&jvmti, NULL, &callbacks) && probe_event(jvmti, JVMTI_EVENT_THREAD_END, true) &&
+    return probe_jvmti(&jvmti, NULL, &callbacks) &&
+           probe_event(jvmti, JVMTI_EVENT_THREAD_END, true) &&
            probe_event(jvmti, JVMTI_EVENT_THREAD_START, true);
 }
 

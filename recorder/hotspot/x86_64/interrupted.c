@@ -135,7 +135,8 @@ static bool is_returning(const uint8_t *pc)
 }
 
 /* Where the prologue, run from its start up to `pc`, has left the caller. */
-static struct frame_pointers caller_in_prologue(const struct search *search, const struct blob *blob)
+static struct frame_pointers caller_in_prologue(const struct search *search,
+                                                const struct blob *blob)
 {
     const uint8_t *pc = (const uint8_t *)search->at.pc;
     for (const uint8_t *p = (const uint8_t *)blob->verified_entry; p + 4 <= pc; p++) {
@@ -164,7 +165,8 @@ static bool from_compiled(struct search *search, const struct blob *blob)
     top.method = blob->method;
 
     if (interrupted) {
-        /* A method handle's linker has no frame and is not one, nor is the stub of a static call. */
+        /* A method handle's linker has no frame and is not one, nor is the stub of a static call.
+         */
         if ((!blob->frame_bytes || search->at.pc >= blob->stubs_begin) &&
             try_callers(search, NULL, frameless_caller(search)))
             return true;
@@ -218,7 +220,8 @@ static bool from_stub(struct search *search, const struct blob *stub, int stubs_
 {
     uintptr_t sp = search->at.sp, fp = search->at.fp;
     struct frame_pointers frameless = frameless_caller(search);
-    bool in_body = stub->frame_bytes && (!search->registers || search->at.pc >= stub->frame_complete);
+    bool in_body =
+        stub->frame_bytes && (!search->registers || search->at.pc >= stub->frame_complete);
     if (in_body && try_frame_end(search, NULL, sp + stub->frame_bytes))
         return true;
     if (search->registers && calls_into(frameless.pc, stub))

@@ -37,7 +37,8 @@ bool frame_interpreted(const struct walk *walk, uintptr_t fp, uintptr_t bytecode
     frame->kind = count ? MACHINE_INTERPRETED : MACHINE_NATIVE_WRAPPER;
     frame->method = method;
     frame->bci = (int)bci;
-    /* Another class of the same loader can take the place of a redefined method at any later time. */
+    /* Another class of the same loader can take the place of a redefined method at any later time.
+     */
     frame->identity = hash_word(metadata_holder(method) + (walk->epoch << 47), method ^ bci << 47);
     frame->caller = (struct frame_pointers){SLOT(fp, SLOT_RETURN_PC), SLOT(fp, SLOT_CALLER_SP),
                                             SLOT(fp, SLOT_CALLER_FP)};
@@ -121,7 +122,8 @@ static inline enum step step_generated(const struct walk *walk, struct frame_poi
     if (end > walk->high)
         return STEP_LOST;
     frame->kind = site->kind;
-    frame->identity = site->kind == MACHINE_STUB ? 0 : call_site_identity(site->pc, site->compile_id);
+    frame->identity =
+        site->kind == MACHINE_STUB ? 0 : call_site_identity(site->pc, site->compile_id);
     frame->method = 0;
     frame->scope = site->scope;
     frame->pc = site->pc;

@@ -1,7 +1,7 @@
 #include "journal/file/carried_constants.h"
 
+#include "hash.h"
 #include "journal/file/recording_file.h"
-#include "journal/hash.h"
 
 #include <jfr/format.h>
 

@@ -1,7 +1,7 @@
 #include "journal/file/summary.h"
 
+#include "hash.h"
 #include "journal/file/carried_constants.h"
-#include "journal/hash.h"
 
 #include <errno.h>
 #include <stdlib.h>

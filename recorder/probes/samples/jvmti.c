@@ -38,8 +38,8 @@ void sample_with_jvmti(struct lane *lane, JNIEnv *jni, struct subject *subject, 
     if (!thread)
         return;
     (*vm_jvmti)->GetThreadState(vm_jvmti, thread, &state);
-    struct sample sample = {threads_key(lane, subject->thread), {STACK_FAILED},
-                            activity_of(subject, thread, state)};
+    struct sample sample = {
+        threads_key(lane, subject->thread), {STACK_FAILED}, activity_of(subject, thread, state)};
     if ((state & JVMTI_THREAD_STATE_ALIVE) &&
         !sample_extend_idle(lane, subject, &(struct glimpse){sample.activity}, now)) {
         struct stack_request request = {.thread = subject->thread, .jni = jni};

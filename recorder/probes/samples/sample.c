@@ -59,9 +59,10 @@ static struct jfr_type event_statistics = {
     .label = "Sample Statistics",
     .description = "Counts since the recording began",
     CATEGORY("Java Virtual Machine", "Profiling"),
-    JFR_FIELDS(FIELD_START_TIME,
-               {"taken", &jfr_long, "Taken", "Samples of running threads, and changes of idle ones"},
-               {"failed", &jfr_long, "Failed", "Those of them whose stack could not be walked"}),
+    JFR_FIELDS(
+        FIELD_START_TIME,
+        {"taken", &jfr_long, "Taken", "Samples of running threads, and changes of idle ones"},
+        {"failed", &jfr_long, "Failed", "Those of them whose stack could not be walked"}),
 };
 
 static _Atomic uint64_t taken, failed;

@@ -27,7 +27,8 @@ static bool renew(struct lane *lane, struct subject *subject, struct app_thread 
                   int64_t since)
 {
     enum signal_state sent = SIGNAL_SENT;
-    if (!atomic_compare_exchange_strong(&subject->signal, &sent, SIGNAL_NONE) && sent != SIGNAL_NONE)
+    if (!atomic_compare_exchange_strong(&subject->signal, &sent, SIGNAL_NONE) &&
+        sent != SIGNAL_NONE)
         return false;
     sample_close_idle(lane, subject);
     subject->thread = thread;

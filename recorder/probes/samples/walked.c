@@ -16,7 +16,8 @@
 static void limit_cost(struct subject *subject, const struct sample *sample)
 {
     enum { PAUSE_FOR_A_FRAME_NS = 200 };
-    subject->not_before = subject->covered_until + (int64_t)sample->stack.depth * PAUSE_FOR_A_FRAME_NS;
+    subject->not_before =
+        subject->covered_until + (int64_t)sample->stack.depth * PAUSE_FOR_A_FRAME_NS;
 }
 
 static void on_interrupt(struct interrupt *interrupt, const ucontext_t *context)
@@ -87,7 +88,8 @@ static bool name_wait(const struct machine_frame *frame, void *argument)
     static const struct {
         const char *prefix;
         enum activity activity;
-    } waits[] = {{"park", ACTIVITY_PARKED}, {"sleep", ACTIVITY_SLEEPING}, {"wait", ACTIVITY_WAITING}};
+    } waits[] = {
+        {"park", ACTIVITY_PARKED}, {"sleep", ACTIVITY_SLEEPING}, {"wait", ACTIVITY_WAITING}};
     struct blob blob = {.method = frame->method};
     if (frame->kind != MACHINE_NATIVE_WRAPPER || (!blob.method && !code_find(frame->pc, &blob)))
         return false;
