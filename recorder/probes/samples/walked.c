@@ -166,7 +166,9 @@ void sample_with_walker(struct lane *lane, struct subject *subject, int64_t now,
                         bool counts_as_execution)
 {
     enum { TRIES = 4 };
-    if (!is_ours_again(subject, now, counts_as_execution) || now < subject->not_before)
+    /* A jdk.ExecutionSample keeps its period unless the stack is very deep indeed. */
+    int64_t leeway = counts_as_execution ? session.options.interval_ns / 2 : 0;
+    if (!is_ours_again(subject, now, counts_as_execution) || now + leeway < subject->not_before)
         return;
     for (int i = 0; i < TRIES; i++)
         if (subject->thread->life != subject->life ||
