@@ -27,35 +27,24 @@ struct jfr_value {
     };
 };
 
-/* Keeps GCC from warning that what `end` points to may be uninitialized. */
-#if __GNUC__ >= 11
-#define JFR_UNREAD(argument) __attribute__((access(none, argument)))
-#else
-#define JFR_UNREAD(argument)
-#endif
-
 /* Each function writes at `out`, never at or past `end`. It returns the address after the last
  * byte written, or NULL if there was too little room. `values` has one item for each field. */
 
 /* A whole event, with its size and type id. */
-JFR_UNREAD(2)
 uint8_t *jfr_encode_event(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
                           const struct jfr_value *values);
 
 /* The fields alone: a pool entry's value or an array's element. For jfr_string, one value. */
-JFR_UNREAD(2)
 uint8_t *jfr_encode_fields(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
                            const struct jfr_value *values);
 
 /* The start of a struct whose last field is an array: its other fields, and values[last].length.
  * That many elements, each from jfr_encode_fields, complete it. */
-JFR_UNREAD(2)
 uint8_t *jfr_encode_head(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
                          const struct jfr_value *values);
 
 /* For callers that make an event piece by piece: jfr_begin_event, its fields, jfr_end_event.
  * `event` is what jfr_begin_event was given as `out`, and `out` follows the last field. */
-JFR_UNREAD(2)
 uint8_t *jfr_begin_event(uint8_t *out, const uint8_t *end, const struct jfr_type *type);
 uint8_t *jfr_end_event(uint8_t *event, uint8_t *out, const uint8_t *end);
 

@@ -202,7 +202,7 @@ static void add_rewritten(const struct walk *parent, const struct jfr_type *type
 {
     struct carried *carried = parent->carried;
     size_t room = (in.end - in.at + 3) * JFR_VARINT_MAX_BYTES;
-    uint8_t *start = malloc(room);
+    uint8_t *start = calloc(1, room);
     if (!start) {
         carried->failed = true;
         return;
