@@ -2,9 +2,18 @@
 
 /* The others need the threads' records. The exception probe follows those that watch the JVM, so
  * that they see what its patch causes. */
-#define EACH_PROBE(PROBE) \
-    PROBE(threads)        \
-    PROBE(samples)        \
+#define EACH_PROBE(PROBE)  \
+    PROBE(threads)         \
+    PROBE(phases)          \
+    PROBE(listening)       \
+    PROBE(information)     \
+    PROBE(classes)         \
+    PROBE(compilations)    \
+    PROBE(deoptimizations) \
+    PROBE(safepoints)      \
+    PROBE(collections)     \
+    PROBE(cpu)             \
+    PROBE(samples)         \
     PROBE(stack_check)
 
 #define DECLARE(name) extern const struct probe name##_probe;
