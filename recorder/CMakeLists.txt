@@ -14,6 +14,8 @@ endif()
 add_library(recorder-core STATIC hash.c ${sources})
 target_include_directories(recorder-core SYSTEM PUBLIC ${JAVA_INCLUDE_PATH} ${JAVA_INCLUDE_PATH2})
 target_link_libraries(recorder-core PUBLIC agent-options jfr-writer Threads::Threads ${CMAKE_DL_LIBS})
+# For its C++ demangler. It is only ever a static archive.
+target_link_libraries(recorder-core PUBLIC iberty)
 # HotSpot's memory is read through whatever type its tables name.
 target_compile_options(recorder-core PUBLIC -fno-strict-aliasing)
 include(probes/injected.cmake OPTIONAL)

@@ -4,11 +4,7 @@
 
 #include <string.h>
 
-static struct {
-    intptr_t const_method, method_flags, pool, const_flags, code_size, name_index, signature_index;
-    intptr_t holder, class_name, class_flags, symbol_length, symbol_body, klass_offset;
-    intptr_t const_method_bytes, pool_bytes;
-} at;
+static struct metadata_layout at;
 
 bool metadata_open(JNIEnv *jni)
 {
@@ -149,4 +145,9 @@ uintptr_t metadata_klass_of(JNIEnv *jni, jclass klass)
 uintptr_t metadata_method_of(jmethodID method)
 {
     return VM_AT(uintptr_t, method);
+}
+
+const struct metadata_layout *metadata_layout(void)
+{
+    return &at;
 }

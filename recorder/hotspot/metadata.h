@@ -53,4 +53,12 @@ uintptr_t metadata_method_of(jmethodID method);
 /* Where a java.lang.Class object keeps its Klass*, in bytes. */
 int metadata_klass_offset(void);
 
+/* Offsets and sizes, for a debugger that has to do the reading itself. */
+struct metadata_layout {
+    intptr_t const_method, method_flags, pool, const_flags, code_size, name_index, signature_index;
+    intptr_t holder, class_name, class_flags, symbol_length, symbol_body, klass_offset;
+    intptr_t const_method_bytes, pool_bytes;
+};
+const struct metadata_layout *metadata_layout(void);
+
 #endif

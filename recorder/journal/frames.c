@@ -2,9 +2,12 @@
 
 #include "hash.h"
 #include "hotspot/code.h"
+#include "hotspot/processor.h"
+#include "hotspot/unwind.h"
 #include "hotspot/vm.h"
 #include "journal/lane.h"
 #include "journal/names.h"
+#include "journal/native_names.h"
 #include "journal/pages.h"
 #include "journal/types.h"
 
@@ -14,7 +17,7 @@
 enum { HEAD_BYTES = 16 };
 
 static const char interpreted[] = "Interpreted", compiled[] = "JIT compiled", inlined[] = "Inlined",
-                  native_method[] = "Native", unknown[] = "Unknown";
+                  native_method[] = "Native", machine_code[] = "C++", unknown[] = "Unknown";
 
 void frames_begin(struct frames *frames, struct lane *lane, const struct stack_request *request,
                   uint32_t most)
@@ -159,17 +162,55 @@ static void add_java(struct frames *frames, const struct machine_frame *frame)
     }
 }
 
+static void add_function(struct frames *frames, uintptr_t function)
+{
+    if (has_room(frames))
+        store(frames, native_method_key(frames->lane, function), -1, 0, machine_code);
+}
+
+/* Adds native frames down to generated code, where the walker takes over, or to the thread's start.
+ * What cannot be followed is shown as missing, so that no frame appears to call the next. */
+static void add_native_run(struct frames *frames, struct frame_pointers at, bool interrupted)
+{
+    const struct walk *walk = frames->walk;
+    frames->awaits_java = false;
+    while (!code_contains(at.pc)) {
+        uintptr_t function;
+        enum unwind_result step = unwind_native(&at, interrupted, walk->low, walk->high, &function);
+        if (function)
+            add_function(frames, function);
+        if (step == UNWIND_LOST) {
+            add_function(frames, 0);
+            frames->cut = true;
+        }
+        if (step == UNWIND_LOST || step == UNWIND_THREAD_START || frames->over_limit)
+            return;
+        interrupted = step == UNWIND_INTERRUPTED;
+    }
+    frames->awaits_java = true;
+}
+
 static bool add_frame(const struct machine_frame *frame, void *argument)
 {
     struct frames *frames = argument;
-    if (frame->kind != MACHINE_ENTRY && frame->kind != MACHINE_STUB)
+    frames->awaits_java = false;
+    if (frame->kind == MACHINE_ENTRY && frames->request->native)
+        add_native_run(frames, frame->caller, false);
+    else if (frame->kind != MACHINE_ENTRY && frame->kind != MACHINE_STUB)
         add_java(frames, frame);
     return !frames->failed && !frames->rejected;
 }
 
 enum walk_result frames_add_walk(struct frames *frames, struct walk *walk)
 {
+    frames->walk = walk;
+    if (frames->request->native && frames->request->context)
+        add_native_run(frames, processor_registers(frames->request->context), true);
     enum walk_result result = walker_visit(walk, add_frame, frames);
+    if (frames->awaits_java) {
+        add_function(frames, 0); /* a stub that the JVM called for itself */
+        frames->cut = true;
+    }
     frames->cut |= result == WALK_PARTIAL;
     return frames->failed ? WALK_FAILED : result;
 }

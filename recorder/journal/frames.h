@@ -16,6 +16,9 @@ struct frames {
     bool failed;
     uint8_t *at;
 
+    const struct walk *walk;
+    bool awaits_java; /* the last native frame was called by generated code */
+
     /* Under check=on, JVMTI's methods and indexes take the place of the walker's. */
     const jvmtiFrameInfo *oracle, *oracle_end;
 };

@@ -74,19 +74,36 @@ uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_
     return fields[1].key ? journal_constant(lane, &type_class, fields) : 0;
 }
 
-static uint64_t method_key(struct lane *lane, const struct method_names *names, uint64_t class_key)
+enum { METHOD_FIELDS = 5 };
+
+/* False if the class, name or descriptor is missing, without which the JDK cannot print it. */
+static bool fill_method(struct lane *lane, const struct method_names *names, uint64_t class_key,
+                        struct jfr_value *out)
 {
-    const struct jfr_value fields[] = {
+    const struct jfr_value fields[METHOD_FIELDS] = {
         {.key = class_key},
         {.key = symbol_key(lane, names->name)},
         {.key = symbol_key(lane, names->descriptor)},
         {.integer = names->modifiers},
         {.integer = is_hidden(names->holder.name)},
     };
-    /* The JDK cannot print a method that lacks any of the three. */
-    return class_key && fields[1].key && fields[2].key
+    memcpy(out, fields, sizeof fields);
+    return class_key && fields[1].key && fields[2].key;
+}
+
+static uint64_t method_key(struct lane *lane, const struct method_names *names, uint64_t class_key)
+{
+    struct jfr_value fields[METHOD_FIELDS];
+    return fill_method(lane, names, class_key, fields)
                ? journal_constant(lane, &type_method, fields)
                : 0;
+}
+
+void names_define_method(struct lane *lane, uint64_t key, const struct method_names *names)
+{
+    struct jfr_value fields[METHOD_FIELDS];
+    if (fill_method(lane, names, names_class(lane, &names->holder, 0), fields))
+        journal_define(lane, &type_method, key, fields);
 }
 
 uint64_t names_method(struct lane *lane, const struct method_names *names)

@@ -11,6 +11,9 @@
 uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_t loader_key);
 uint64_t names_method(struct lane *lane, const struct method_names *names);
 
+/* For a key that journal_defer gave. */
+void names_define_method(struct lane *lane, uint64_t key, const struct method_names *names);
+
 /* From HotSpot's Klass* and Method*, which the caller keeps alive. Cached. */
 uint64_t names_vm_class(struct lane *lane, uintptr_t klass);
 uint64_t names_vm_method(struct lane *lane, uintptr_t method);

@@ -99,9 +99,9 @@ static void unpack(struct capture *capture, uint64_t packed, bool partial)
     else if (packed >> REJECTED_SHIFT & 1)
         capture->stack = (struct stack){STACK_REJECTED};
     else
-        capture->stack = (struct stack){!key      ? STACK_NO_JAVA
-                                        : partial ? STACK_PARTIAL
-                                                  : STACK_WHOLE,
+        capture->stack = (struct stack){packed >> DEPTH_SHIFT == 1 ? STACK_NO_JAVA
+                                        : partial                  ? STACK_PARTIAL
+                                                                   : STACK_WHOLE,
                                         (packed >> DEPTH_SHIFT) - 1, key};
     capture->over_limit = packed >> OVER_LIMIT_SHIFT & 1;
 }
@@ -158,16 +158,32 @@ static void walk(void *argument)
     if (result == WALK_FAILED || (result == WALK_PARTIAL && request->jni) ||
         !has_not_moved(capture))
         return;
-    if (result == WALK_NO_JAVA) {
+    if (result == WALK_NO_JAVA && !request->native) {
         capture->stack.outcome = STACK_NO_JAVA;
         return;
     }
+    /* The fingerprint leaves native frames out. Only samples have them, and are few. */
     uint64_t hash = hash_word(capture->walk.fingerprint, request->filter_id);
-    uint64_t packed = journal_recall(capture->lane, hash);
-    if (!packed)
+    uint64_t packed =
+        request->native ? encode_and_pack(capture) : journal_recall(capture->lane, hash);
+    if (!packed && !request->native)
         journal_remember(capture->lane, hash, packed = encode_and_pack(capture));
     unpack(capture, packed, result == WALK_PARTIAL);
     note_depth(capture);
+}
+
+static void walk_native_thread(void *argument)
+{
+    unpack(argument, encode_and_pack(argument), false);
+}
+
+struct stack stacks_of_native_thread(struct lane *lane, const ucontext_t *context)
+{
+    /* The stack's bounds are not known, so it is the guard that stops a walk gone astray. */
+    const struct stack_request request = {.context = context, .native = true};
+    struct capture capture = {lane, &request, {STACK_FAILED}, .walk.high = UINTPTR_MAX};
+    fault_guard(walk_native_thread, &capture);
+    return capture.stack;
 }
 
 struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,

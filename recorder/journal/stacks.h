@@ -39,7 +39,7 @@ struct stack_request {
 enum stack_outcome {
     STACK_WHOLE,
     STACK_PARTIAL,  /* outer frames are out of reach, as in a virtual thread that has yielded */
-    STACK_NO_JAVA,  /* the thread has no Java frames */
+    STACK_NO_JAVA,  /* the thread has no Java frames, though it may have native ones */
     STACK_REJECTED, /* by the filter */
     STACK_FAILED,   /* key and depth are 0: a stack is never guessed */
 };
@@ -57,7 +57,10 @@ struct stack stacks_capture(struct lane *lane, const struct stack_request *reque
 /* All frames of a thread (NULL for the caller) from GetStackTrace, to be freed; NULL on failure. */
 jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count);
 
-/* The same for frames that JVMTI gave, of any thread. Uses `jni`. */
+/* For a signal handler on a thread that runs no Java code, such as a collector's. */
+struct stack stacks_of_native_thread(struct lane *lane, const ucontext_t *context);
+
+/* Like stacks_capture, for frames that JVMTI gave, of any thread. Uses `jni`. */
 struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,
                                const jvmtiFrameInfo *frames, jint count);
 

@@ -3,6 +3,7 @@
 #include "journal/clock.h"
 #include "journal/file/recording_file.h"
 #include "journal/lane.h"
+#include "journal/native_names.h"
 #include "journal/pages.h"
 #include "journal/types.h"
 
@@ -150,6 +151,7 @@ static void add_constants(void)
             entry->define(own_lane, entry->key, argument);
             defined_more = true;
         }
+        native_names_define(own_lane);
     }
     generation_release_constants(generation);
 }

@@ -14,6 +14,7 @@
     PROBE(collections)     \
     PROBE(cpu)             \
     PROBE(samples)         \
+    PROBE(gdb)             \
     PROBE(stack_check)
 
 #define DECLARE(name) extern const struct probe name##_probe;

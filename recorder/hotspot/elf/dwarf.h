@@ -1,4 +1,4 @@
-/* The opcodes of call frame information (DWARF 5, sections 6.4.2 and 2.5) that we read or write. */
+/* The constants of DWARF (version 4, chapter 7) that we read or write. */
 #ifndef HOTSPOT_ELF_DWARF_H
 #define HOTSPOT_ELF_DWARF_H
 
@@ -37,7 +37,9 @@ enum {
 enum {
     DW_OP_deref = 0x06,
     DW_OP_const4s = 0x0d,
+    DW_OP_dup = 0x12,
     DW_OP_drop = 0x13,
+    DW_OP_swap = 0x16,
     DW_OP_and = 0x1a,
     DW_OP_minus = 0x1c,
     DW_OP_plus = 0x22,
@@ -48,6 +50,39 @@ enum {
     DW_OP_lit31 = 0x4f,
     DW_OP_breg0 = 0x70,
     DW_OP_breg31 = 0x8f,
+    DW_OP_deref_size = 0x94,
 };
+
+enum {
+    DW_TAG_formal_parameter = 0x05,
+    DW_TAG_member = 0x0d,
+    DW_TAG_pointer_type = 0x0f,
+    DW_TAG_compile_unit = 0x11,
+    DW_TAG_structure_type = 0x13,
+    DW_TAG_base_type = 0x24,
+    DW_TAG_subprogram = 0x2e,
+};
+
+enum {
+    DW_AT_location = 0x02,
+    DW_AT_name = 0x03,
+    DW_AT_byte_size = 0x0b,
+    DW_AT_low_pc = 0x11,
+    DW_AT_high_pc = 0x12,
+    DW_AT_language = 0x13,
+    DW_AT_data_member_location = 0x38,
+    DW_AT_encoding = 0x3e,
+    DW_AT_type = 0x49,
+};
+
+enum {
+    DW_FORM_addr = 0x01,
+    DW_FORM_string = 0x08,
+    DW_FORM_data1 = 0x0b,
+    DW_FORM_ref4 = 0x13,
+    DW_FORM_exprloc = 0x18,
+};
+
+enum { DW_ATE_unsigned = 0x07, DW_ATE_unsigned_char = 0x08, DW_LANG_Pascal83 = 0x09 };
 
 #endif

@@ -149,3 +149,13 @@ const struct library *library_at(uintptr_t pc)
     }
     return NULL;
 }
+
+size_t library_number(const struct library *library)
+{
+    return library - libraries + 1;
+}
+
+const struct library *library_numbered(size_t number)
+{
+    return &libraries[number - 1];
+}

@@ -36,4 +36,8 @@ void libraries_refresh(void);
  * handlers. Unless the library is known to stay loaded, as libjvm does, use fault_guard. */
 const struct library *library_at(uintptr_t pc);
 
+/* A short handle, from 1 to LIBRARIES_MAX. Safe in signal handlers. */
+size_t library_number(const struct library *library);
+const struct library *library_numbered(size_t number);
+
 #endif

@@ -2,6 +2,13 @@
 #ifndef HOTSPOT_X86_64_DWARF_REGISTERS_H
 #define HOTSPOT_X86_64_DWARF_REGISTERS_H
 
-enum { DWARF_RBP = 6, DWARF_RSP = 7, DWARF_RIP = 16 };
+enum {
+    DWARF_RBX = 3,
+    DWARF_RBP = 6,
+    DWARF_RSP = 7,
+    DWARF_R12 = 12,
+    DWARF_R15 = 15,
+    DWARF_RIP = 16
+};
 
 #endif

@@ -7,10 +7,7 @@
 #include "hotspot/unwind.h"
 #include "hotspot/vm.h"
 #include "hotspot/x86_64/frame.h"
-
-#include <string.h>
-
-enum { WORD = sizeof(uintptr_t), PUSH_RBP = 0x55, POP_RBP = 0x5d, RET = 0xc3 };
+#include "hotspot/x86_64/prologue.h"
 
 struct search {
     struct walk *walk;
@@ -115,42 +112,14 @@ static bool from_interpreter(struct search *search)
     return try_between_frames(search) || (last_sp - sp <= 2 * WORD && try_interpreted_top(search));
 }
 
-static bool starts(const uint8_t *pc, const char *bytes)
-{
-    return memcmp(pc, bytes, strlen(bytes)) == 0;
-}
-
-/* Whether only the return poll, in any JDK's form, lies between `pc` and a ret. */
-static bool is_returning(const uint8_t *pc)
-{
-    if (starts(pc, "\x49\xba")) /* mov r10, polling page */
-        pc += 10;
-    else if (starts(pc, "\x4d\x8b") || starts(pc, "\x49\x3b")) /* mov r10 / cmp rsp, [r15 + n] */
-        pc += pc[2] >> 6 == 1 ? 4 : 7;
-    if (starts(pc, "\x85\x05") || starts(pc, "\x0f\x87")) /* test [rip + n], eax / ja */
-        pc += 6;
-    else if (starts(pc, "\x41\x85\x02")) /* test [r10], eax */
-        pc += 3;
-    return *pc == RET;
-}
-
-/* Where the prologue, run from its start up to `pc`, has left the caller. */
 static struct frame_pointers caller_in_prologue(const struct search *search,
                                                 const struct blob *blob)
 {
-    const uint8_t *pc = (const uint8_t *)search->at.pc;
-    for (const uint8_t *p = (const uint8_t *)blob->verified_entry; p + 4 <= pc; p++) {
-        if (starts(p, "\x48\x81\xec") || starts(p, "\x48\x83\xec")) { /* sub rsp, n */
-            struct frame_pointers caller = frame_above(search->at.sp + blob->frame_bytes);
-            /* C2 may reserve the frame first and save rbp with the next instruction. */
-            if (starts(pc, "\x48\x89\x6c\x24") || starts(pc, "\x48\x89\xac\x24"))
-                caller.fp = search->at.fp;
-            return caller;
-        }
-    }
-    bool pushed = search->at.pc > blob->verified_entry &&
-                  (pc[-1] == PUSH_RBP || starts(pc - 4, "\x55\x48\x8b\xec")); /* mov rbp, rsp */
-    return pushed ? frame_above(search->at.sp + 2 * WORD) : frameless_caller(search);
+    struct frame_shape shape = prologue_shape(blob, (const uint8_t *)search->at.pc);
+    struct frame_pointers caller = frame_above(search->at.sp + shape.bytes);
+    if (!shape.saved_fp)
+        caller.fp = search->at.fp;
+    return caller;
 }
 
 static bool from_compiled(struct search *search, const struct blob *blob)
@@ -174,7 +143,7 @@ static bool from_compiled(struct search *search, const struct blob *blob)
             return try_callers(search, &top, caller_in_prologue(search, blob));
         if (*pc == POP_RBP && try_frame_end(search, &top, sp + 2 * WORD))
             return true;
-        if (is_returning(pc))
+        if (epilogue_return(pc))
             return try_callers(search, &top, frameless_caller(search));
     }
     if (blob->kind == BLOB_JAVA) {
