@@ -53,8 +53,9 @@ bool chunk_next(struct chunk *chunk, struct event *event);
 /* Back to the first event, with no type wanted. */
 void chunk_rewind(struct chunk *chunk);
 
-/* Moves past the events that were there before the last recording_refresh. */
-void chunk_skip_seen(struct chunk *chunk);
+/* Moves past the events that were there before the last recording_refresh. Returns whether any
+ * may be left. */
+bool chunk_skip_seen(struct chunk *chunk);
 
 /* Reads an event of this chunk again, without moving chunk_next's place. */
 bool chunk_event_at(struct chunk *chunk, event_ref ref, struct event *event);

@@ -62,8 +62,11 @@ int64_t value_span_ns(const struct value *value);
 struct text value_text(const struct value *value, GString *scratch);
 /* The same, but a lone surrogate stays (as three bytes) instead of becoming U+FFFD. */
 struct text value_exact_text(const struct value *value, GString *scratch);
+/* The key by which a resolved value was found; 0 if it was stored inline. */
+uint64_t value_key(const struct value *value);
 /* A struct's field by name, resolved. */
 struct value value_member(const struct value *value, const char *name);
+int64_t value_member_integer(const struct value *value, const char *name);
 
 /* Looks a key up, and replaces a simple type by its field, until neither applies. */
 struct value value_resolve(struct value value);
