@@ -98,7 +98,7 @@ def modes(plan: Plan) -> Rows:
     jdk = plan.jdks[-1]
 
     def flags(*options: str) -> Flags:
-        return {"bare": []} | {option: [product.agent("x.jfr", option)] for option in options}
+        return {"bare": [], **{option: [product.agent("x.jfr", option)] for option in options}}
 
     slow = flags("exceptions=thrown", "internals=off")
     for option, cost in added_cpu_each(jdk, slow, storm(20), 40_000, plan.rounds(3, 9)).items():
@@ -112,8 +112,8 @@ def modes(plan: Plan) -> Rows:
 
 def depth(plan: Plan) -> Rows:
     """depth=exact"""
-    flags = {"bare": [], OURS: [product.agent("x.jfr", "depth=exact")],
-             "MethodEntry": [f"-agentpath:{product.native_library('depth_oracle')}"]}
+    flags: Flags = {"bare": [], OURS: [product.agent("x.jfr", "depth=exact")],
+                    "MethodEntry": [f"-agentpath:{product.native_library('depth_oracle')}"]}
     for jdk in plan.jdks[-1:] if plan.quick else plan.jdks:
 
         def best_s(name: str, java: object = jdk.java) -> Callable[[], float]:
@@ -139,7 +139,7 @@ def scaling(plan: Plan) -> Rows:
             lambda n: ["-Xss64m", *programs.program("Recursion", "throw", n, 1)], 10_000, "depth=exact"),
     }
     for name, (program, small, options) in cases.items():
-        flags = {"bare": [], OURS: [product.agent("x.jfr", options)]}
+        flags: Flags = {"bare": [], OURS: [product.agent("x.jfr", options)]}
         few, many = (added_cpu(plan.jdks[-1], flags, program(n), plan.rounds(3, 11))[OURS]
                      for n in (small, 10 * small))
         yield cost_row(f"{10 * small:,} {name}", many, f"{small:,}:", few, 10)

@@ -88,7 +88,7 @@ def memory(plan: Plan) -> Rows:
             with open(file, "rb") as part:
                 shutil.copyfileobj(part, tenfold)
     trials = {str(path): wall([JFRTUI, "view", "exceptions", path]) for path in (file, "tenfold.jfr")}
-    once, ten = map(statistics.median, in_turns(trials, 3).values())
+    once, ten = (statistics.median(samples) for samples in in_turns(trials, 3).values())
     row = footprint("`view exceptions`, the file ten times over", ["view", "exceptions", "tenfold.jfr"], 100)
     Path("tenfold.jfr").unlink()
     yield row._replace(others=f"once {duration(once)}", ratio=f"{ten / once:.1f}×")

@@ -1,5 +1,4 @@
 import argparse
-import itertools
 import random
 import shutil
 import subprocess
@@ -28,9 +27,10 @@ def main() -> int:
     count = max(1, round(flags.minutes * 60 / seconds))
     failed = 0
     with oracles.JdkReader(jdks.newest()) as oracle, oracles.JmcReader() as jmc:
-        for seed in itertools.islice(itertools.count(flags.seed), count):
+        for seed in range(flags.seed, flags.seed + count):
             folder = Path(tempfile.mkdtemp(prefix=f"jfrtui-soak-{seed}-"))
-            trial = Round(*pairs[seed % len(pairs)], seed, folder)
+            jdk, collector = pairs[seed % len(pairs)]
+            trial = Round(jdk, collector, seed, folder)
             print(f"seed {seed}: {trial}", flush=True)
             try:
                 print(f"  passed {seconds:.0f} s: {trial.run(seconds, oracle, jmc)}", flush=True)

@@ -25,6 +25,7 @@ class Round:
         self.options = ["interval=100us", "exceptions=created", "maxsize=16MB"]
         self.options += self.sometimes(0.7, "check=on") + self.sometimes(0.5, "native=on", "gdb=on")
         self.memory: list[int] = []
+        self.stacks_compared = 0
 
     def __str__(self) -> str:
         way = "attaching" if self.attaches else "from launch"
@@ -77,12 +78,16 @@ class Round:
         events = sum(self.check_file(file, oracle, jmc) for file in files)
         if not self.attaches:
             self.check_count(files[0], int(re.findall(r"planted=(\d+)", output)[0]), oracle)
-        return f"{len(files)} files, {events} events, memory {self.growth_bytes() / 1e6:+.0f} MB"
+        assert self.stacks_compared or "check=on" not in self.options, "no stack was compared"
+        return (f"{len(files)} files, {events} events, {self.stacks_compared} stacks compared, "
+                f"memory {self.growth_bytes() / 1e6:+.0f} MB")
 
     def check_file(self, file: Path, oracle: oracles.JdkReader, jmc: oracles.JmcReader) -> int:
         counts = oracle.counts(file)
         assert counts == jmc.counts(file) == product.summary_counts(file), f"readers differ on {file}"
-        assert "jfrtui.StackMismatch" not in counts, f"a stack differs from JVMTI's in {file}"
+        checks = oracle.events(file, "jfrtui.StackCheck")
+        assert not any(check["differing"] for check in checks), f"a wrong stack in {file}"
+        self.stacks_compared += max((check["compared"] for check in checks), default=0)
         return sum(counts.values())
 
     def check_count(self, file: Path, planted: int, oracle: oracles.JdkReader) -> None:
