@@ -83,10 +83,11 @@ static void JNICALL on_pause_end(jvmtiEnv *env)
     if (collector) {
         int kind = has_run(FULL) ? FULL : has_run(YOUNG) ? YOUNG : CONCURRENT;
         name = collector->names[kind];
-        /* A collection that is over has moved its cause to the other counter. */
-        cause = kind == CONCURRENT || collector->always_concurrent ? current_cause : last_cause;
-        if (strcmp(cause, "No GC") == 0)
-            cause = NULL;
+        /* Some collectors have moved their cause to the other counter by now. */
+        if (strcmp(current_cause, "No GC") != 0)
+            cause = current_cause;
+        else if (kind != CONCURRENT && !collector->always_concurrent)
+            cause = last_cause;
     }
     struct jfr_value thread = {.key = jvm_thread_key(lane)}, gc_id = {.integer = id++};
     JOURNAL_WRITE(lane, &event_collection, start, pause, thread, gc_id,
