@@ -55,7 +55,7 @@ static bool define_hook(JNIEnv *jni)
     if (vm_version >= 19) {
         jfieldID field = (*jni)->GetStaticFieldID(jni, hook, "virtualThread", "Ljava/lang/Class;");
         (*jni)->SetStaticObjectField(jni, hook, field,
-                                     (*jni)->FindClass(jni, "java/lang/VirtualThread"));
+                                     (*jni)->FindClass(jni, "java/lang/BaseVirtualThread"));
     }
     return true;
 }

@@ -29,7 +29,7 @@ public final class JfrtuiExceptions {
     /** Gathers here what would cost the agent a JNI call each. */
     private static void report(Throwable exception, String message, Throwable cause, int flags) {
         Thread thread = Thread.currentThread();
-        boolean virtual = thread.getClass() == virtualThread;
+        boolean virtual = virtualThread != null && virtualThread.isInstance(thread);
         record(exception.getClass(), message, message == null ? 0 : message.length(),
                 cause == null ? null : cause.getClass(), exception instanceof Error ? flags | ERROR : flags,
                 virtual ? thread.getId() : 0, virtual && !thread.getName().isEmpty() ? thread.getName() : null);
