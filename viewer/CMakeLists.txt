@@ -1,5 +1,5 @@
 pkg_check_modules(VIEWER_LIBRARIES REQUIRED IMPORTED_TARGET
-                  glib-2.0>=2.68 libarchive liblz4 libxxhash ncursesw yajl zlib)
+                  glib-2.0>=2.68 libarchive liblz4 libsodium libxxhash ncursesw yajl zlib)
 
 # Everything but main(), so that tests and fuzzers link the same code.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
