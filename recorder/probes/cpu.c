@@ -1,4 +1,6 @@
 /* Records the load on the processors, and the parts of it that go to compiling and collecting. */
+#include "probes/cpu.h"
+
 #include "journal/clock.h"
 #include "journal/threads.h"
 #include "journal/types.h"
@@ -32,7 +34,6 @@ static struct jfr_type event_cpu_load = {
 
 enum work { WORK_JIT, WORK_GC, WORKS };
 enum {
-    WORKERS_MAX = 1024,
     SHORTEST_INTERVAL_NS = 1000000,
     LISTING_COST_RATIO = 100, /* listing the threads takes at most this fraction of the time */
 };
@@ -53,7 +54,7 @@ static struct worker {
     pid_t tid;
     enum work work;
     int64_t cpu_ns;
-} workers[WORKERS_MAX];
+} workers[CPU_WORKERS_MAX];
 static size_t worker_count;
 
 /* The previous listing. The kernel lists threads in the order in which they started. */
@@ -88,7 +89,7 @@ static bool classify(int directory, pid_t tid)
         !read_text(directory, path, name, sizeof name))
         return false;
     for (size_t i = 0; i < sizeof worker_names / sizeof *worker_names; i++)
-        if (worker_count < WORKERS_MAX &&
+        if (worker_count < CPU_WORKERS_MAX &&
             strncmp(name, worker_names[i].prefix, strlen(worker_names[i].prefix)) == 0)
             workers[worker_count++] = (struct worker){tid, worker_names[i].work};
     return true;
@@ -111,6 +112,11 @@ static void find_new_workers(void)
     }
     listed_count = count;
     closedir(tasks);
+}
+
+pid_t cpu_worker_tid(size_t index)
+{
+    return index < worker_count ? workers[index].tid : 0;
 }
 
 static void read_workers(int64_t used_ns[WORKS])

@@ -14,6 +14,7 @@
     PROBE(collections)     \
     PROBE(cpu)             \
     PROBE(samples)         \
+    PROBE(workers)         \
     PROBE(exceptions)      \
     PROBE(gdb)             \
     PROBE(stack_check)

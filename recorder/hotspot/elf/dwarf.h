@@ -54,11 +54,13 @@ enum {
 };
 
 enum {
+    DW_TAG_array_type = 0x01,
     DW_TAG_formal_parameter = 0x05,
     DW_TAG_member = 0x0d,
     DW_TAG_pointer_type = 0x0f,
     DW_TAG_compile_unit = 0x11,
     DW_TAG_structure_type = 0x13,
+    DW_TAG_subrange_type = 0x21,
     DW_TAG_base_type = 0x24,
     DW_TAG_subprogram = 0x2e,
 };
@@ -70,6 +72,7 @@ enum {
     DW_AT_low_pc = 0x11,
     DW_AT_high_pc = 0x12,
     DW_AT_language = 0x13,
+    DW_AT_upper_bound = 0x2f,
     DW_AT_data_member_location = 0x38,
     DW_AT_encoding = 0x3e,
     DW_AT_type = 0x49,

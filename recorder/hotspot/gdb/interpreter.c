@@ -6,7 +6,7 @@
 #include "hotspot/frame_rules.h"
 #include "hotspot/metadata.h"
 
-enum entry { END_OF_CHILDREN, UNIT, NUMBER, RECORD, MEMBER, POINTER, FUNCTION, ARGUMENT };
+enum entry { END_OF_CHILDREN, UNIT, NUMBER, ARRAY, RANGE, RECORD, MEMBER, POINTER, FUNCTION, ARGUMENT };
 
 void gdb_interpreter_abbreviations(struct emitter *out)
 {
@@ -18,6 +18,10 @@ void gdb_interpreter_abbreviations(struct emitter *out)
          NUMBER, DW_TAG_base_type, false,
              DW_AT_name, DW_FORM_string, DW_AT_byte_size, DW_FORM_data1,
              DW_AT_encoding, DW_FORM_data1, 0, 0,
+         ARRAY, DW_TAG_array_type, true,
+             DW_AT_type, DW_FORM_ref4, 0, 0,
+         RANGE, DW_TAG_subrange_type, false,
+             DW_AT_upper_bound, DW_FORM_data1, 0, 0,
          RECORD, DW_TAG_structure_type, true,
              DW_AT_name, DW_FORM_string, DW_AT_byte_size, DW_FORM_data1, 0, 0,
          MEMBER, DW_TAG_member, false,
@@ -59,11 +63,14 @@ static size_t write_types(struct emitter *out, size_t unit)
     EMIT(out, sizeof(uint16_t), DW_ATE_unsigned);
     size_t character = begin_entry(out, NUMBER, "char") - unit;
     EMIT(out, sizeof(char), DW_ATE_unsigned_char);
+    size_t characters = begin_entry(out, ARRAY, NULL) - unit;
+    emit_fixed(out, character, 4);
+    EMIT(out, RANGE, 1, END_OF_CHILDREN);
 
     size_t symbol = begin_entry(out, RECORD, "JavaName") - unit;
     EMIT(out, metadata_layout()->symbol_body + 1);
     write_member(out, "length", length, metadata_layout()->symbol_length);
-    write_member(out, "st", character, metadata_layout()->symbol_body);
+    write_member(out, "st", characters, metadata_layout()->symbol_body);
     EMIT(out, END_OF_CHILDREN);
 
     size_t pointer = begin_entry(out, POINTER, NULL) - unit;
