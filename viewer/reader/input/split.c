@@ -1,6 +1,7 @@
 #include "reader/input/split.h"
 
 #include "reader/damage.h"
+#include "reader/legacy/convert.h"
 #include "reader/limits.h"
 
 #include <inttypes.h>
@@ -106,9 +107,25 @@ static void take_chunk(struct splitter *splitter, const struct header *header, s
     store_take(splitter->recording, file, &(struct found_chunk){*header, bytes, place});
 }
 
+static size_t take_legacy_chunk(const struct splitter *splitter, size_t offset, size_t claimed)
+{
+    size_t size = MIN(claimed, splitter->size - offset);
+    uint64_t place = splitter->base_offset + offset;
+    if (size < claimed)
+        damage_note_file(splitter->file, place + size, "the chunk is cut short");
+    g_autoptr(GBytes) bytes = legacy_convert(splitter->data + offset, size, splitter->file, place);
+    struct found_chunk found = {.bytes = bytes, .file_offset = place, .converted = true};
+    if (bytes && header_read(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &found.header))
+        store_take(splitter->recording, splitter->file, &found);
+    return offset + size;
+}
+
 static size_t split_one(struct splitter *splitter, size_t offset)
 {
     size_t left = splitter->size - offset;
+    size_t legacy_size = legacy_chunk_size(splitter->data + offset, left);
+    if (legacy_size)
+        return take_legacy_chunk(splitter, offset, legacy_size);
     struct header header;
     if (!header_read(splitter->data + offset, left, &header))
         return skip_junk(splitter, offset);
