@@ -68,7 +68,7 @@ Test(writer, lz4_blocks_are_independent)
     cr_assert(zero(int, jfr_writer_close(writer, 200)));
     jfr_writer_free(writer);
     cr_expect(eq(int, memcmp(sunk.bytes, "\x04\x22\x4d\x18", 4), 0));
-    cr_expect(sunk.bytes[4] & 0x20);
+    cr_expect(eq(int, sunk.bytes[4] & 0x20, 0x20));
 }
 
 static int declare(const struct jfr_type *type)
