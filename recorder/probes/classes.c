@@ -20,6 +20,8 @@ static struct jfr_type event_class_load = {
                FIELD_POOLED("definingClassLoader", type_class_loader, "Defining Class Loader")),
 };
 
+static const char own_prefix[] = "Ljava/lang/Jfrtui";
+
 static jvmtiEnv *jvmti;
 static jfieldID loader_name_field; /* NULL on JDK 8 */
 
@@ -76,22 +78,33 @@ static uint64_t loader_key(struct lane *lane, JNIEnv *jni, jobject loader, uint6
     return key;
 }
 
-static void record_class(JNIEnv *jni, jclass klass, int64_t now)
+/* Such a class is announced only once, and already linked. Its name ends in a number. */
+static bool is_hidden(const char *signature)
 {
+    const char *dot = strrchr(signature, '.'), *end = dot ? dot : strrchr(signature, '/');
+    return end && end[1] >= '0' && end[1] <= '9';
+}
+
+static void record_class(JNIEnv *jni, jclass klass, bool is_linked, int64_t now)
+{
+    char *signature;
+    if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE)
+        return;
+    bool wanted = signature[0] == 'L' && strncmp(signature, own_prefix, strlen(own_prefix)) != 0 &&
+                  (!is_linked || is_hidden(signature));
+    uint64_t name_hash = hash_bytes(signature, strlen(signature), 0);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
+
     jobject loader;
     jint loader_identity = 0;
-    char *signature;
-    if ((*jvmti)->GetClassLoader(jvmti, klass, &loader) != JVMTI_ERROR_NONE ||
-        (*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE)
+    if (!wanted || (*jvmti)->GetClassLoader(jvmti, klass, &loader) != JVMTI_ERROR_NONE)
         return;
     if (loader)
         (*jvmti)->GetObjectHashCode(jvmti, loader, &loader_identity);
     uint64_t loader_hash = hash_word((uintptr_t)recent, loader_identity);
-    bool is_new =
-        signature[0] == 'L' && !was_seen(hash_bytes(signature, strlen(signature), loader_hash));
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
 
-    struct lane *lane = is_new ? journal_enter() : NULL;
+    struct lane *lane =
+        is_linked || !was_seen(hash_word(loader_hash, name_hash)) ? journal_enter() : NULL;
     if (lane) {
         JOURNAL_WRITE(lane, &event_class_load, {.integer = now},
                       {.key = threads_key(lane, threads_current())},
@@ -104,9 +117,8 @@ static void record_class(JNIEnv *jni, jclass klass, int64_t now)
 static void JNICALL on_class_load(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass klass)
 {
     jint status;
-    if ((*env)->GetClassStatus(env, klass, &status) == JVMTI_ERROR_NONE &&
-        !(status & JVMTI_CLASS_STATUS_PREPARED))
-        record_class(jni, klass, journal_now());
+    if ((*env)->GetClassStatus(env, klass, &status) == JVMTI_ERROR_NONE)
+        record_class(jni, klass, status & JVMTI_CLASS_STATUS_PREPARED, journal_now());
 }
 
 static void record_boot_classes(JNIEnv *jni)
@@ -118,7 +130,7 @@ static void record_boot_classes(JNIEnv *jni)
         return;
     (*jni)->EnsureLocalCapacity(jni, 2 * count); /* for -Xcheck:jni, which counts references */
     for (jint i = 0; i < count; i++)
-        record_class(jni, classes[i], now);
+        record_class(jni, classes[i], false, now);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)classes);
 }
 
