@@ -9,6 +9,8 @@
 #include "hotspot/x86_64/frame.h"
 #include "hotspot/x86_64/prologue.h"
 
+enum { MOST_PUSHES = 4 };
+
 struct search {
     struct walk *walk;
     struct frame_pointers at;
@@ -152,7 +154,7 @@ static bool from_compiled(struct search *search, const struct blob *blob)
         frame_compiled(search->at.pc, blob->compile_id, code_scope_near(blob, end), &top);
     }
     /* Subtype checks and barriers push a few registers below the frame. */
-    for (int pushes = 0; pushes <= 4; pushes++)
+    for (int pushes = 0; pushes <= MOST_PUSHES; pushes++)
         if (try_frame_end(search, &top, sp + blob->frame_bytes + pushes * WORD))
             return true;
     /* The frame is gone before a jump to the code that rethrows, and at the end of a wrapper. */
@@ -185,6 +187,22 @@ static bool calls_into(uintptr_t return_pc, const struct blob *stub)
     return code_find(target, &called) && called.address == stub->address;
 }
 
+/* An adapter that has the JVM patch its caller saves all registers, with the caller's sp in r13.
+ * The instruction that drops the floating-point part after the call tells where they are. */
+static bool try_adapter_call(struct search *search)
+{
+    enum { WITHIN_BYTES = 24, SAVED_R13 = 2 };
+    const uint8_t *add = memmem((void *)search->at.pc, WITHIN_BYTES, "\x48\x81\xc4", 3);
+    uintptr_t saved = add ? search->at.sp + VM_AT(uint32_t, add + 3) : 0;
+    if (!frame_on_stack(search->walk, saved) ||
+        !frame_on_stack(search->walk, SLOT(saved, SAVED_R13)))
+        return false;
+    uintptr_t sp = SLOT(saved, SAVED_R13);
+    return sp > saved &&
+           try_callers(search, NULL,
+                       (struct frame_pointers){SLOT(sp, 0), sp + WORD, search->at.fp});
+}
+
 static bool from_stub(struct search *search, const struct blob *stub, int stubs_left)
 {
     uintptr_t sp = search->at.sp, fp = search->at.fp;
@@ -197,12 +215,22 @@ static bool from_stub(struct search *search, const struct blob *stub, int stubs_
         return try_leaf_caller(search, frameless, stubs_left);
     if (search->registers && try_callers(search, NULL, frameless))
         return true;
-    /* rbp is this stub's only if the return address above it belongs to a call of this stub. */
-    if (frame_on_stack(search->walk, fp) && fp >= sp && calls_into(SLOT(fp, SLOT_RETURN_PC), stub))
-        return try_leaf_caller(search, frame_above(fp + 2 * WORD), stubs_left);
-    if (calls_into(SLOT(sp, 1), stub))
-        return try_leaf_caller(search, frame_above(sp + 2 * WORD), stubs_left);
-    return try_between_frames(search);
+    /* rbp is this stub's only if the return address above it belongs to a call of this stub. The
+     * method entry barrier keeps one word between the two. */
+    for (int slot = SLOT_RETURN_PC; slot <= SLOT_RETURN_PC + 1; slot++) {
+        if (frame_on_stack(search->walk, fp) && fp >= sp && calls_into(SLOT(fp, slot), stub)) {
+            struct frame_pointers caller = {SLOT(fp, slot), fp + (slot + 1) * WORD, SLOT(fp, 0)};
+            return try_leaf_caller(search, caller, stubs_left);
+        }
+    }
+    /* One without a frame, such as C1's subtype check, may have pushed a few registers. */
+    for (int slot = 1; search->registers && slot <= 2 * MOST_PUSHES; slot++) {
+        if (calls_into(SLOT(sp, slot), stub)) {
+            struct frame_pointers caller = {SLOT(sp, slot), sp + (slot + 1) * WORD, fp};
+            return try_leaf_caller(search, caller, stubs_left);
+        }
+    }
+    return search->registers ? try_between_frames(search) : try_adapter_call(search);
 }
 
 static bool from_generated(struct search *search, int stubs_left)

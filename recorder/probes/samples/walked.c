@@ -128,7 +128,7 @@ static enum activity kind_of_wait(struct lane *lane, struct look *look, uint64_t
 
 /* False if the thread moved while it was walked. */
 static bool try_sample(struct lane *lane, struct subject *subject, int64_t now,
-                       bool counts_as_execution)
+                       bool counts_as_execution, bool has_moved)
 {
     struct look look = {subject->thread->vm_thread};
     if (!fault_guard(read_glimpse, &look))
@@ -140,7 +140,8 @@ static bool try_sample(struct lane *lane, struct subject *subject, int64_t now,
     bool in_native = state == THREAD_IN_NATIVE;
     bool running = state == THREAD_IN_JAVA ||
                    (state != THREAD_BLOCKED && sample_is_running(subject, in_native));
-    if (state == THREAD_IN_JAVA || (running && session.options.native)) {
+    if (state == THREAD_IN_JAVA ||
+        (running && (session.options.native || (has_moved && !in_native)))) {
         request_signal(lane, subject, now, counts_as_execution);
         return true;
     }
@@ -172,7 +173,7 @@ void sample_with_walker(struct lane *lane, struct subject *subject, int64_t now,
         return;
     for (int i = 0; i < TRIES; i++)
         if (subject->thread->life != subject->life ||
-            try_sample(lane, subject, now, counts_as_execution))
+            try_sample(lane, subject, now, counts_as_execution, i > 0))
             return;
     /* One that was ending as the recording began is listed, and never reports its end. */
     if (clock_read(clock_of_thread(subject->thread->tid)) < 0)
