@@ -20,7 +20,7 @@ static int heap_count;
 /* Where a field has alternatives, each JDK has one of them. */
 static struct {
     intptr_t block_bytes, block_used, name, frame_words, frame_complete, code_begin, code_offset;
-    intptr_t method, compile_id, level, entry, entry_offset, stub_offset, original_pc;
+    intptr_t method, compile_id, level, entry, entry_offset, stub_offset, data_offset, original_pc;
     intptr_t pcs, pcs_end, scopes, scopes_begin, metadata, immutable_data, mutable_data,
         relocations;
     intptr_t deopt_begin[2], deopt_offset[2], mutable_bytes, upcall_data;
@@ -44,6 +44,7 @@ static bool find_fields(void)
         {&at.compile_id, blob, "_compile_id"},
         {&at.level, blob, "_comp_level"},
         {&at.stub_offset, blob, "_stub_offset"},
+        {&at.data_offset, blob, "_data_offset"},
         {&at.original_pc, blob, "_orig_pc_offset"},
         {&at.pcs, blob, "_scopes_pcs_offset"},
         {&at.code_begin, blob, "_code_begin", .optional = true},
@@ -194,6 +195,7 @@ bool code_find(uintptr_t pc, struct blob *blob)
                                ? VM_AT(uintptr_t, address + at.entry)
                                : blob->code_begin + VM_AT(uint16_t, address + at.entry_offset);
     blob->stubs_begin = offset_from(address, address, at.stub_offset);
+    blob->code_end = offset_from(address, address, at.data_offset);
     blob->compile_id = VM_AT(int, address + at.compile_id);
     blob->level = VM_AT(uint8_t, address + at.level);
     return true;

@@ -21,6 +21,7 @@ struct blob {
     uintptr_t method;
     uintptr_t verified_entry;
     uintptr_t stubs_begin; /* where the method's own instructions end */
+    uintptr_t code_end;
     int compile_id;
     int level;
 };

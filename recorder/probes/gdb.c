@@ -47,10 +47,13 @@ static void describe(void *argument)
     struct blob blob;
     if (!code_find(code->begin, &blob) || (blob.kind == BLOB_STUB) != !code->method)
         return;
-    if (code->method)
+    if (code->method) {
         write_method_name(&code->description, blob.method);
-    else if (!is_buffer_of_stubs(code))
+        /* The event leaves out the method's stubs, to one of which a deoptimized frame returns. */
+        code->end = blob.code_end;
+    } else if (!is_buffer_of_stubs(code)) {
         emit_text(&code->description, code->stub_name);
+    }
     code->name_bytes = code->description.size;
     frame_rules_for(&code->description, &blob, code->begin, code->end);
 }
@@ -111,6 +114,7 @@ static void start(JNIEnv *jni)
     }
     (*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
     (*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
+    gdb_registry_flush();
 }
 
 static void tick(int64_t now)

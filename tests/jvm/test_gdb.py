@@ -105,8 +105,21 @@ def test_backtrace_at_every_instruction_of_a_call(jdk, flag):
     assert {abs(a - b) for a, b in zip(depths, depths[1:])} == {0, 1}
 
 
+def test_backtrace_through_a_deoptimized_frame(jdk):
+    flags = [*compiling("Debuggee::assumes", "*Shape::sides"), "-XX:TieredStopAtLevel=1",
+             "-XX:+PrintCompilation"]
+    with java(jdk, flags, programs.program("Debuggee", "deopt")) as running:
+        running.expect("ready")
+        stack = process.wait_until(lambda: main_thread(["-p", running.pid]), "a whole backtrace")
+        assert re.search("Debuggee::assumes.*made not entrant", running.output)
+
+    first = stack.index("Debuggee.loadsAndWaits")
+    assert stack[first + 1 : first + 3] == ["Debuggee.assumes", "Debuggee.main"]
+
+
 def test_code_is_withdrawn_when_its_class_is_unloaded(jdk):
-    with java(jdk, compiling("*Victim::run"), programs.program("Debuggee", "unload")) as running:
+    flags = compiling("*Victim::run", "Debuggee::fibonacci")
+    with java(jdk, flags, programs.program("Debuggee", "unload")) as running:
         def is_described():
             return "Debuggee$Victim.run" in gdb(["-p", running.pid], "info functions Victim.run$")
 

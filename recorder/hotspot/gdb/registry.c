@@ -189,7 +189,7 @@ void gdb_registry_remove(uintptr_t begin, const void *method)
     struct region *region = is_open ? region_of(begin) : NULL;
     struct routine **link = region ? seek(region, begin) : NULL;
     /* The news can come after another method has taken the place. */
-    if (link && *link && (*link)->begin == begin && (*link)->method == method)
+    if (link && *link && (*link)->begin <= begin && (*link)->method == method)
         unlink_routine(region, link);
     finish_change();
 }
