@@ -19,6 +19,9 @@ struct finding {
     struct focus focus;
 };
 
+/* struct finding, worst first; release with g_ptr_array_unref(). */
+GPtrArray *findings_collect(const struct query *query);
+
 struct overview {
     GPtrArray *findings; /* struct finding, worst first */
     GPtrArray *notes;    /* char *: all that makes a number a lower bound */

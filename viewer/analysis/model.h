@@ -20,6 +20,7 @@ struct about {
     const char *jvm;          /* "OpenJDK 17.0.15", or NULL */
     const char *main_class;   /* the real one, above any launcher; else the jar; or NULL */
     const char *app_prefix;   /* what the user's class names start with; NULL if unknown */
+    uint64_t event_count;     /* known after model_keep_all() */
 };
 
 /* Peeks at the earliest chunk. `recording` must outlive the model. `app_prefix` is --app, a
@@ -34,14 +35,25 @@ struct recording *model_recording(const struct model *model);
  * keeps a bounded amount and reads the file again for the rest. False if cancelled. */
 bool model_keep_all(struct model *model, struct progress *progress);
 
-/* Narrows a query to the events behind one row, finding or event type. A plain value: its
- * strings last as long as the model. All zero means no narrowing. */
+/* Call it after recording_refresh() took something in. Focuses stay valid; event lists must have
+ * been freed before. */
+void model_refresh(struct model *model);
+
+/* What a fact is grouped by. */
+struct key {
+    uint64_t major, minor;
+};
+
+typedef struct key key_function(struct model *model, const struct fact *fact);
+
+/* Narrows a query to the events behind one row, finding or event type. A plain value, good for
+ * as long as the model. All zero means no narrowing. */
 struct focus {
     uint32_t kinds;         /* a set of enum fact_kind */
     const char *event_type; /* instead of kinds: the raw events of this type */
-    bool (*accepts)(struct model *model, const struct focus *focus, const struct fact *fact);
-    uint64_t key[2]; /* for accepts() */
-    const char *text[2];
+    key_function *key_of;   /* if set, only the facts for which it gives `key` */
+    struct key key;
+    GHashTable *stacks; /* if set, only the facts with one of these stacks */
     bool needs_messages;
 };
 

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_STACK_H
 #define ANALYSIS_STACK_H
 
-#include "analysis/model.h"
+#include "analysis/table.h"
 
 enum code_owner { OWNER_JDK, OWNER_LIBRARY, OWNER_APP, OWNER_MACHINE /* not Java */ };
 
@@ -21,5 +21,9 @@ GArray *stack_lines(struct model *model, uint32_t stack, uint32_t thrown_class);
 /* The recursion with the most frames, as "Parser.expr x 2,490" or "(expr > term) x 2,490"; NULL
  * without one. The caller frees it. */
 char *stack_recursion(struct model *model, uint32_t stack);
+
+/* Adds a row's stack to a report, as a table. */
+void stack_add_table(struct model *model, struct report *report, const struct row *row,
+                     const char *title);
 
 #endif

@@ -53,6 +53,9 @@ struct timeline *timeline_build(const struct query *query, struct axis axis,
                                 const char *const *threads, size_t thread_count);
 void timeline_free(struct timeline *timeline);
 
+/* Only its phases; release them with g_array_unref(). */
+GArray *timeline_phases(const struct query *query);
+
 /* The lane's events, to list them or to build their tree. */
 struct focus lane_focus(enum lane lane);
 

@@ -8,7 +8,7 @@
 /* Nodes name each other by index, so that no walk needs recursion: stacks reach 50,000 frames.
  * Node 0 is the root, so 0 also means "none". A parent comes before its children in the array. */
 struct tree_node {
-    const char *name; /* "com.shop.Order.parse", with ":31" if lines were asked for */
+    const char *name; /* "com.shop.Order.parse", with ":31" if lines were asked for; the model's */
     const char *type; /* as in struct stack_line: the one with most weight */
     enum code_owner owner;
     uint32_t parent, first_child, next_sibling; /* the heaviest child comes first */
@@ -20,7 +20,8 @@ struct tree {
     struct tree_node *nodes;
     uint32_t node_count;
     enum column_kind unit; /* of total and self: COLUMN_COUNT, COLUMN_DURATION or COLUMN_BYTES */
-    GStringChunk *strings;
+    struct focus focus;    /* what it was built from */
+    GArray *leaves;        /* for tree_node_focus() */
 };
 
 struct tree_options {
@@ -32,6 +33,17 @@ struct tree_options {
 /* The stacks of the query's focus. Without one, of the first of tree_event_types(). */
 struct tree *tree_build(const struct query *query, struct tree_options options);
 void tree_free(struct tree *tree);
+
+/* The next node, depth first, that weighs at least `least`; 0 at the end. */
+uint32_t tree_next_heavy(const struct tree *tree, uint32_t node, double least);
+
+static inline uint32_t tree_next(const struct tree *tree, uint32_t node)
+{
+    return tree_next_heavy(tree, node, 0);
+}
+
+/* The events whose stacks pass through a node. */
+struct focus tree_node_focus(struct model *model, const struct tree *tree, uint32_t node);
 
 /* The names of the event types that have stacks and events, samples first. The names last as
  * long as the model; release the array with g_ptr_array_unref(). */

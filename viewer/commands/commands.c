@@ -11,6 +11,8 @@ static const struct command {
     const char *help;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"view", "NAME FILE", "Print one view as text, Markdown, CSV or JSON", view_command},
+    {"diff", "BEFORE AFTER", "Show what changed between two recordings", diff_command},
     {"version", "", "Print the version", NULL},
 };
 
