@@ -13,7 +13,9 @@ static const struct command {
 } commands[] = {
     {"view", "NAME FILE", "Print one view as text, Markdown, CSV or JSON", view_command},
     {"diff", "BEFORE AFTER", "Show what changed between two recordings", diff_command},
-    {"version", "", "Print the version", NULL},
+    {"summary", "FILE...", "Count the events of each type", summary_command},
+    {"metadata", "FILE...", "List the types, with their fields and units", metadata_command},
+    {"print", "FILE...", "Print events as text or JSON", print_command},
 };
 
 static void print_help(FILE *out)

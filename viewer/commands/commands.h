@@ -15,5 +15,8 @@ int commands_run(int argc, char **argv);
 /* Each gets its own name as argv[0]. */
 int view_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
+int metadata_command(int argc, char **argv);
+int print_command(int argc, char **argv);
+int summary_command(int argc, char **argv);
 
 #endif
