@@ -55,8 +55,8 @@ static uint8_t *encode_real(uint8_t *out, const uint8_t *end, enum jfr_kind kind
     return encode_bytes(out, end, &bits, sizeof bits);
 }
 
-static uint8_t *encode_fields(uint8_t *out, const uint8_t *end, const struct jfr_field *fields,
-                              size_t count, const struct jfr_value *values);
+static uint8_t *encode_field(uint8_t *out, const uint8_t *end, const struct jfr_field *field,
+                             const struct jfr_value *value);
 
 static uint8_t *encode_value(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
                              const struct jfr_value *value)
@@ -80,9 +80,9 @@ static uint8_t *encode_value(uint8_t *out, const uint8_t *end, const struct jfr_
         return encode_string(out, end, value);
     default:
         if (value->items)
-            return encode_fields(out, end, type->fields, type->field_count, value->items);
+            return jfr_encode_fields(out, end, type, value->items);
         for (size_t i = 0; i < type->field_count && out; i++)
-            out = encode_fields(out, end, &type->fields[i], 1, &(struct jfr_value){0});
+            out = encode_field(out, end, &type->fields[i], &(struct jfr_value){0});
         return out;
     }
 }
@@ -97,19 +97,38 @@ static uint8_t *encode_array(uint8_t *out, const uint8_t *end, const struct jfr_
     return out;
 }
 
-static uint8_t *encode_fields(uint8_t *out, const uint8_t *end, const struct jfr_field *fields,
-                              size_t count, const struct jfr_value *values)
+__attribute__((noinline)) static uint8_t *encode_field(uint8_t *out, const uint8_t *end,
+                                                       const struct jfr_field *field,
+                                                       const struct jfr_value *value)
 {
-    for (size_t i = 0; i < count && out; i++) {
-        const struct jfr_field *field = &fields[i];
-        if (field->array)
-            out = encode_array(out, end, field, &values[i]);
-        else if (field->pooled || field->type == &jfr_long)
-            out = encode_varint(out, end, values[i].key);
-        else if (field->type == &jfr_string)
-            out = encode_string(out, end, &values[i]);
-        else
-            out = encode_value(out, end, field->type, &values[i]);
+    if (field->array)
+        return encode_array(out, end, field, value);
+    return field->pooled ? encode_varint(out, end, value->key)
+                         : encode_value(out, end, field->type, value);
+}
+
+/* Recording an exception comes through here, so what events mostly hold is handled in place. */
+__attribute__((always_inline)) static inline uint8_t *
+encode_fields(uint8_t *out, const uint8_t *end, const struct jfr_field *field, size_t count,
+              const struct jfr_value *value)
+{
+    for (const struct jfr_value *last = value + count; value < last; field++, value++) {
+        uint64_t number = value->key;
+        if (__builtin_expect(end - out > JFR_VARINT_MAX_BYTES && !field->array, true)) {
+            if (field->pooled || field->type == &jfr_long ||
+                (field->type == &jfr_int && number <= UINT32_MAX)) {
+                out = jfr_put_varint(out, number);
+                continue;
+            }
+            if (field->type == &jfr_string && !value->text) {
+                *out++ = number ? JFR_TAG_POOLED : JFR_TAG_NULL;
+                out = number ? jfr_put_varint(out, number) : out;
+                continue;
+            }
+        }
+        out = encode_field(out, end, field, value);
+        if (!out)
+            break;
     }
     return out;
 }
@@ -130,8 +149,7 @@ uint8_t *jfr_encode_head(uint8_t *out, const uint8_t *end, const struct jfr_type
     return out ? encode_varint(out, end, values[last].length) : NULL;
 }
 
-/* Most events are under 128 bytes, so one byte is left for the size and the rest move if need be.
- */
+/* Most events are under 128 bytes, so one byte is left for the size. Longer ones move up. */
 uint8_t *jfr_begin_event(uint8_t *out, const uint8_t *end, const struct jfr_type *type)
 {
     return out < end ? encode_varint(out + 1, end, type->id) : NULL;
@@ -157,10 +175,12 @@ uint8_t *jfr_end_event(uint8_t *event, uint8_t *out, const uint8_t *end)
     return out;
 }
 
-uint8_t *jfr_encode_event(uint8_t *out, const uint8_t *end, const struct jfr_type *type,
-                          const struct jfr_value *values)
+__attribute__((flatten)) uint8_t *jfr_encode_event(uint8_t *out, const uint8_t *end,
+                                                   const struct jfr_type *type,
+                                                   const struct jfr_value *values)
 {
     uint8_t *next = jfr_begin_event(out, end, type);
-    next = encode_fields(next, end, type->fields, type->field_count, values);
+    if (next)
+        next = encode_fields(next, end, type->fields, type->field_count, values);
     return next ? jfr_end_event(out, next, end) : NULL;
 }

@@ -5,34 +5,48 @@
 
 /* A pattern that scans a run of characters starts only at the run's beginning, and does not
  * backtrack, so that time stays linear on long texts. \K leaves what precedes it in place. */
+/* clang-format off */
 #define URL "(?<![A-Za-z0-9+.:-])[A-Za-z0-9+.:-]++(?<=:)//\\S*"
-#define EMAIL "(?<![\\w.+%-])[\\w.+%-]++@(?![0-9a-f]{1,8}\\b(?!\\.))[\\w-]++(?:\\.[\\w-]++)*+"
+/* Not an identity hash, as in Object@1b6d3586, nor a linker's name, as in memcpy@plt. */
+#define EMAIL "(?<![\\w.+%-])[\\w.+%-]++@(?!(?:[0-9a-f]{1,8}|plt)\\b(?!\\.))[\\w-][\\w.-]*+"
 #define IPV4 "(?<!\\d)\\d{1,3}(?:\\.\\d{1,3}){3}(?!\\d)"
-#define IPV6 \
-    "(?<![[:xdigit:]:])(?=[[:xdigit:]:]{0,39}::|(?:[[:xdigit:]]{1,4}:){7})[[:xdigit:]:]{3,}+"
-#define PATH "(?<![\\w)\\]>])(?:[A-Za-z]:\\\\|\\\\\\\\|[~.]{0,2}/)(?=[\\w.~%-])\\S+"
-#define RELATIVE_PATH "(?<![\\w.-])[\\w.-]++(?:[/\\\\][\\w.-]++){2,}+\\S*"
-/* A dotted name, unless it is a number or ends as a class's name does; or a name with a port. */
-#define HOST                                                                              \
-    "(?<![\\w.-])(?![\\d.-]++(?![\\w-]))(?:[\\w-]++\\.++)++(?![A-Z][\\w]*[a-z])[\\w-]++|" \
-    "(?<![\\w.-])(?=[\\w-]*[A-Za-z])[\\w-]++(?=:\\d{2,5}(?!\\d))"
+#define IPV6 "(?<![\\w:])(?=[[:xdigit:]:]{0,39}::|(?:[[:xdigit:]]{1,4}:){7})[[:xdigit:]:]{3,}+"
+#define PATH "(?<![\\w)\\]>])(?:[A-Za-z]:\\\\|\\\\\\\\|[~.]{0,2}/)(?=[\\w.~%-])\\S++"
+#define RELATIVE_PATH "(?<![\\w.-])[\\w.-]++(?:[/\\\\][\\w.-]++){2}\\S*+"
+/* A dotted name, unless it is a number or ends in camelCase as code does; or a name with a port. */
+#define HOST \
+    "(?<![\\w.-])(?![\\d.-]++(?![\\w-]))(?:[\\w-]++\\.++)++(?![A-Z]?[a-z]++[A-Z])[\\w-]++|" \
+    "(?<![\\w.-])(?=[\\d_-]*+[A-Za-z])[\\w-]++(?=:\\d{2,5}(?!\\d))"
 
-#define SECRET_WORD                                                                            \
+#define SECRET_WORD \
     "(?i:pass(?:word|wd|phrase)?|pwd|secret|token|credential|auth(?!or)|authorization|cookie|" \
     "session|signature|(?:api|access|private|account|licen[sc]e)[-_.]?key|[-_.]key)"
-#define CREDENTIAL                                                                                 \
-    "(?s:-----BEGIN [A-Z ]*KEY.*)|"                                                                \
-    "\\b(?i:bearer|basic)\\s++\\K[\\w.~+/=-]{8,}+|"                                                \
-    "://\\K[^\\s/@]++(?=@)|"                                                                       \
-    "--?[\\w.-]{0,40}?" SECRET_WORD "s?\\s++\\K(?!-)\\S++|" SECRET_WORD                            \
-    "[\\w.-]{0,40}+[\"']?\\s*+(?:[=:]|\\bis\\b)\\s*+(?i:(?:bearer|basic)\\s++)?+"                  \
-    "\\K(?:\"[^\"]*+\"|'[^']*+'|[^\\s&]++)|"                                                       \
-    "\\b(?:eyJ|AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_])[\\w.+/=-]{12,}+|" \
-    "(?<![A-Za-z0-9+])(?=(?:[A-Za-z+]*+\\d){3})(?=\\d*+[A-Za-z])[A-Za-z0-9+]{20,}+=*"
+#define PRIVATE_KEY "(?s:-----BEGIN [A-Z ]{0,30}KEY.*)"
+#define HTTP_AUTHORIZATION "\\b(?i:bearer|basic)\\s++\\K[\\w.~+/=-]{8,}+"
+#define URL_USER "://\\K[^\\s/]+(?=@)"
+#define SECRET_FLAG "(?<!\\S)--?[\\w.-]{0,40}?" SECRET_WORD "s?\\s++\\K(?!-)\\S++"
+#define SECRET_VALUE \
+    SECRET_WORD "[\\w.-]{0,40}+[\"']?\\s*+(?:[=:]|\\bis\\b)\\s*+(?i:(?:bearer|basic)\\s++)?+" \
+    "\\K(?:\"[^\"]*+\"|'[^']*+'|[^\\s&]++)"
+#define VENDOR_TOKEN \
+    "\\b(?:eyJ|AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_])[\\w.+/=-]{12,}+"
+#define RANDOM_RUN \
+    "(?<![A-Za-z0-9+])(?=(?:[A-Za-z+]*+\\d){3})(?=\\d*+[A-Za-z])[A-Za-z0-9+]{20,}+=*+"
+#define CREDENTIAL \
+    PRIVATE_KEY "|" HTTP_AUTHORIZATION "|" URL_USER "|" SECRET_FLAG "|" SECRET_VALUE "|" \
+    VENDOR_TOKEN "|" RANDOM_RUN
 
 /* A class's name has a capital or a sign of generated code, which a host's or a file's lacks. */
 #define WORD "[\\p{L}_$][\\p{L}\\d_$-]*+"
-#define CLASS "(?=[^\\s]*(?:[\\p{Lu}$]|__init|-info))" WORD "(?:[./]" WORD ")*+"
+#define CLASS "(?=\\S*?(?:[\\p{Lu}$]|__init|-info))" WORD "(?:[./]" WORD ")*+"
+
+/* In `uname`, a word between the system's name and its release is the host. */
+#define OS_LINE "(?:DISTRIB_\\w++|PRETTY_NAME|NAME|VERSION)=.*|libc:.*|(?:OS:)? *+Windows .*"
+#define OS_NAME "(?:uname: ?)?(?:Linux|Darwin|SunOS|AIX|\\w{0,9}BSD)(?= )"
+#define OS_RELEASE "(?<= )(?!" IPV4 ")\\d++\\.\\d++\\.\\d[\\w.+-]*+"
+#define OS_MACHINE "(?<= )(?:x86_64|aarch64|arm64|ppc64le|s390x)\\b"
+#define DISTRIBUTION "\\A(?!uname|Linux )[\\w /]{1,60}? (?:Linux|release|\\d)[\\w .()/-]{0,60}+$"
+/* clang-format on */
 
 enum pattern {
     IN_CODE_NAME,
@@ -57,11 +71,9 @@ static const char *const patterns[PATTERN_COUNT] = {
     [IN_VERSION] = URL "|" EMAIL "|\\bby \"\\K[^\"]++|(?:adhoc\\.|internal-(?!adhoc))\\K[^\\s),]++",
     [IN_ASKED_FOR] = CREDENTIAL,
 
-    /* What these match is all that stays. In `uname`, a word before the release is the host. */
-    [SYSTEM_VERSION] = "(?m)^(?:(?:DISTRIB_\\w+|PRETTY_NAME|NAME|VERSION)=.*|libc:.*|"
-                       "(?:uname: ?)?(?:Linux|Darwin|SunOS|AIX|\\w*BSD)(?= )|"
-                       "(?:OS:)? *Windows .*)|(?<= )\\d++\\.\\d++\\.\\d[\\w.+-]*+(?= )|"
-                       "(?<= )(?:x86_64|aarch64|arm64|ppc64le|s390x)\\b",
+    /* What these match is all that stays. */
+    [SYSTEM_VERSION] =
+        "(?m)^(?:" OS_LINE "|" OS_NAME "|" DISTRIBUTION ")|" OS_RELEASE "|" OS_MACHINE,
     [LOADER_NAME] = "^(?:app|platform|boot|bootstrap)\\z",
     [MAIN_CLASS] = "(?s)^(?!.*\\.(?:[jw]ar|java)\\b)(?:" WORD "\\.)*+\\p{Lu}[\\w$]*+(?= |\\z)",
     [MISSING_CLASS] = "^(?:Could not initialize class )?" CLASS "(?=\\z| \\(wrong name| from \\[)",
