@@ -93,6 +93,8 @@ static void *page_of(uintptr_t address)
 /* False if that address is taken. */
 static bool map_trampoline(uintptr_t address, const struct redirect *redirect, uintptr_t callee)
 {
+    if (msync(page_of(address), PAGE_BYTES, MS_ASYNC) == 0) /* far cheaper than a wrong mmap */
+        return false;
     struct trampoline trampoline = trampoline_template;
     trampoline.redirect = redirect;
     trampoline.thunk = redirect_thunk;
