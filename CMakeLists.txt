@@ -26,3 +26,20 @@ add_subdirectory(viewer)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
+
+# `jfrtui record` names what it copies out of a container by the agent's own rules.
+target_sources(viewer-core PRIVATE recorder/journal/file/file_name.c)
+
+add_subdirectory(docs)
+add_subdirectory(viewer/completions)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The jfrtui authors")
+set(CPACK_PACKAGE_DESCRIPTION "An agent records exceptions, stack depth, deoptimizations and
+safepoint stalls. The viewer reads any JFR file and needs no JVM.")
+set(CPACK_PACKAGE_FILE_NAME jfrtui-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS jattach)
+include(CPack)

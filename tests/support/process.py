@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-TIMEOUT_S = 600
+TIMEOUT_S = int(os.environ.get("JFRTUI_TIMEOUT", 600))  # for a command that hangs
 Command = Sequence[object]
 Result = subprocess.CompletedProcess[str]
 T = TypeVar("T")
