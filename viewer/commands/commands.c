@@ -11,6 +11,7 @@ static const struct command {
     const char *help;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {NULL, "FILE", "Browse a recording; into a pipe, print its overview", browse_command},
     {"record", "-- COMMAND", "Record a command, or with --pid a running JVM", record_command},
     {"view", "NAME FILE", "Print one view as text, Markdown, CSV or JSON", view_command},
     {"diff", "BEFORE AFTER", "Show what changed between two recordings", diff_command},

@@ -13,6 +13,7 @@ enum status {
 int commands_run(int argc, char **argv);
 
 /* Each gets its own name as argv[0]. */
+int browse_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int view_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
