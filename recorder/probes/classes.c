@@ -45,37 +45,59 @@ static bool was_seen(uint64_t hash)
     return false;
 }
 
-static uint64_t class_key(struct lane *lane, JNIEnv *jni, jclass klass)
+enum { LOADER_NAME_CHARS = 100 };
+
+/* What JNI has to say is fetched before a lane is taken, since it can block for a safepoint. */
+struct class_reference {
+    jclass object;
+    uintptr_t klass; /* only with vm_internals */
+};
+
+static struct class_reference refer_to(JNIEnv *jni, jclass object)
 {
-    return vm_internals ? names_vm_class(lane, metadata_klass_of(jni, klass))
-                        : names_jvmti_class(lane, klass);
+    return (struct class_reference){object,
+                                    object && vm_internals ? metadata_klass_of(jni, object) : 0};
 }
 
-static uint64_t loader_key(struct lane *lane, JNIEnv *jni, jobject loader, uint64_t loader_hash)
+static uint64_t class_key(struct lane *lane, struct class_reference reference)
 {
-    uint64_t key = journal_recall(lane, loader_hash);
-    if (key)
-        return key;
-    struct jfr_value fields[2] = {0};
-    if (loader) {
-        fields[0].key = class_key(lane, jni, (*jni)->GetObjectClass(jni, loader));
-        jstring name =
-            loader_name_field ? (*jni)->GetObjectField(jni, loader, loader_name_field) : NULL;
-        enum { NAME_CHARS = 100 };
-        char text[3 * NAME_CHARS + 1] = "";
-        if (name) {
-            jsize length = (*jni)->GetStringLength(jni, name);
-            (*jni)->GetStringUTFRegion(jni, name, 0, length < NAME_CHARS ? length : NAME_CHARS,
-                                       text);
-            text[names_to_utf8(text, strlen(text))] = 0;
-            fields[1].key = journal_name(lane, &type_symbol, text);
-        }
-    } else {
-        fields[1].key = journal_name(lane, &type_symbol, "bootstrap");
-    }
-    key = journal_constant(lane, &type_class_loader, fields);
-    journal_remember(lane, loader_hash, key);
-    return key;
+    if (reference.klass)
+        return names_vm_class(lane, reference.klass);
+    return reference.object ? names_jvmti_class(lane, reference.object) : 0;
+}
+
+/* NULL if it has none. */
+static const char *loader_name(JNIEnv *jni, jobject loader, char text[3 * LOADER_NAME_CHARS + 1])
+{
+    if (!loader)
+        return "bootstrap";
+    jstring name =
+        loader_name_field ? (*jni)->GetObjectField(jni, loader, loader_name_field) : NULL;
+    if (!name)
+        return NULL;
+    jsize length = (*jni)->GetStringLength(jni, name);
+    (*jni)->GetStringUTFRegion(jni, name, 0,
+                               length < LOADER_NAME_CHARS ? length : LOADER_NAME_CHARS, text);
+    text[names_to_utf8(text, strlen(text))] = 0;
+    return text;
+}
+
+static void write_class(JNIEnv *jni, jclass klass, jobject loader, int64_t now)
+{
+    char text[3 * LOADER_NAME_CHARS + 1] = "";
+    const char *name = loader_name(jni, loader, text);
+    struct class_reference loaded = refer_to(jni, klass);
+    struct class_reference loader_class =
+        refer_to(jni, loader ? (*jni)->GetObjectClass(jni, loader) : NULL);
+    struct lane *lane = journal_enter();
+    if (!lane)
+        return;
+    const struct jfr_value loader_fields[] = {{.key = class_key(lane, loader_class)},
+                                              {.key = journal_name(lane, &type_symbol, name)}};
+    JOURNAL_WRITE(lane, &event_class_load, {.integer = now},
+                  {.key = threads_key(lane, threads_current())}, {.key = class_key(lane, loaded)},
+                  {.key = journal_constant(lane, &type_class_loader, loader_fields)});
+    journal_leave(lane);
 }
 
 /* Such a class is announced only once, and already linked. Its name ends in a number. */
@@ -101,17 +123,8 @@ static void record_class(JNIEnv *jni, jclass klass, bool is_linked, int64_t now)
         return;
     if (loader)
         (*jvmti)->GetObjectHashCode(jvmti, loader, &loader_identity);
-    uint64_t loader_hash = hash_word((uintptr_t)recent, loader_identity);
-
-    struct lane *lane =
-        is_linked || !was_seen(hash_word(loader_hash, name_hash)) ? journal_enter() : NULL;
-    if (lane) {
-        JOURNAL_WRITE(lane, &event_class_load, {.integer = now},
-                      {.key = threads_key(lane, threads_current())},
-                      {.key = class_key(lane, jni, klass)},
-                      {.key = loader_key(lane, jni, loader, loader_hash)});
-        journal_leave(lane);
-    }
+    if (is_linked || !was_seen(hash_word(name_hash, loader_identity)))
+        write_class(jni, klass, loader, now);
 }
 
 static void JNICALL on_class_load(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass klass)

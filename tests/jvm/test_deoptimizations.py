@@ -118,6 +118,7 @@ def test_each_attach_sees_the_traps_of_its_own_time(jdk, oracle):
         assert jvm.finish() == 0
 
     first, second = (recorded_traps(oracle.events(file, TRAP)) for file in ("first.jfr", "second.jfr"))
+    assert all(trap["stackTrace"] for trap in oracle.events("second.jfr", TRAP))
     assert first + second <= logged_traps()
     in_program = {
         int(trap["compile_id"]) for trap in logged("uncommon_trap") if trap["method"].startswith("Deopts ")
