@@ -30,6 +30,11 @@ bool input_equals(struct input input, const char *text)
     return input.left && input.left == strlen(text) && memcmp(input.at, text, input.left) == 0;
 }
 
+bool input_starts_with(struct input input, const char *prefix)
+{
+    return input_equals(input_take(&input, strlen(prefix)), prefix);
+}
+
 struct input input_of_text(const char *text)
 {
     return (struct input){(const uint8_t *)text, strlen(text)};

@@ -17,6 +17,7 @@ struct input {
 struct input input_take(struct input *input, size_t size);
 uint32_t input_number(struct input *input, size_t size);
 bool input_equals(struct input input, const char *text);
+bool input_starts_with(struct input input, const char *prefix);
 struct input input_of_text(const char *text);
 
 /* Grows on the heap, and starts as all zeros. The owner frees `bytes`. */

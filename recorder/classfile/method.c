@@ -47,6 +47,16 @@ bool method_delegates(const struct method *method)
     return unpaired > 0;
 }
 
+bool method_calls_class(const struct method *method, const char *holder)
+{
+    for (size_t bci = 0, length; (length = bytecode_length(method->code, bci)); bci += length)
+        if (method->code.at[bci] == OP_INVOKESTATIC &&
+            input_equals(pool_method(method->pool, bytecode_operand(method->code, bci)).holder,
+                         holder))
+            return true;
+    return false;
+}
+
 /* Switches are aligned to four bytes, so their padding stays as it is. */
 static size_t padded_size(const struct snippet *snippet)
 {

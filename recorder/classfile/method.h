@@ -53,6 +53,9 @@ bool method_read_code(struct method *method, struct input contents);
 /* Whether a constructor leaves the work to another, with this(...). */
 bool method_delegates(const struct method *method);
 
+bool method_calls_class(const struct method *method,
+                        const char *holder); /* a static method of it */
+
 /* Writes the contents of the new Code attribute. `output` fails if the method is malformed, or
  * would outgrow 64 KB or the reach of a branch. Free `layout` in either case. */
 void method_write_code(const struct method *method, const struct method_edit *edit,

@@ -76,15 +76,13 @@ struct member pool_method(const struct pool *pool, uint32_t index)
     return member;
 }
 
-uint16_t pool_find_method(const struct pool *pool, const char *holder, const char *name,
-                          const char *descriptor)
+uint16_t pool_find_method(const struct pool *pool, const char *name, const char *descriptor)
 {
     for (uint32_t i = 1; i < pool->original_count; i++) {
         if (pool->original.at[pool->offsets[i]] != POOL_METHOD)
             continue;
         struct member member = pool_method(pool, i);
-        if (input_equals(member.name, name) && input_equals(member.descriptor, descriptor) &&
-            (!holder || input_equals(member.holder, holder)))
+        if (input_equals(member.name, name) && input_equals(member.descriptor, descriptor))
             return i;
     }
     return 0;

@@ -41,9 +41,8 @@ struct input pool_text(const struct pool *pool, uint32_t index);
 struct input pool_class_name(const struct pool *pool, uint32_t index);
 struct member pool_method(const struct pool *pool, uint32_t index);
 
-/* The index of an original entry, or 0. NULL matches any holder. */
-uint16_t pool_find_method(const struct pool *pool, const char *holder, const char *name,
-                          const char *descriptor);
+/* The index of an original reference to such a method of any class, or 0. */
+uint16_t pool_find_method(const struct pool *pool, const char *name, const char *descriptor);
 
 /* A pool that overflows fails in pool_write. Class names must outlive the pool. */
 uint16_t pool_add_text(struct pool *pool, struct input text);

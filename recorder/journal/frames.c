@@ -76,9 +76,11 @@ static bool is_injected(const struct class_names *holder)
            memcmp(holder->name.text, prefix, strlen(prefix)) == 0;
 }
 
-/* Our injected Java code, and what it calls, is no part of the program's stack. */
+/* Our injected Java code, and what it calls, is no part of the program's stack. A filtered
+ * stack is that of an exception, which is then not the program's either. */
 static void start_over(struct frames *frames)
 {
+    frames->rejected |= frames->request->filter != NULL;
     frames->at = frames->lane->stack + HEAD_BYTES;
     frames->stored = frames->depth = 0;
     frames->over_limit = frames->cut = false;
@@ -110,7 +112,7 @@ static void add_method(struct frames *frames, uintptr_t method, int bci, const c
     bci = bci < 0 ? 0 : bci;
     uint64_t key =
         frames->oracle ? names_method(frames->lane, &names) : names_vm_method(frames->lane, method);
-    store(frames, key, metadata_line(method, bci), bci, type);
+    store(frames, key, metadata_line(method, bci), names_vm_original_bci(method, bci), type);
 }
 
 static void decode(struct frames *frames, const struct machine_frame *frame)
@@ -242,13 +244,14 @@ static void add_jvmti_frame(struct frames *frames, const jvmtiFrameInfo *info)
     bool is_native = info->location < 0;
     if (has_room(frames))
         store(frames, key, is_native ? -1 : names_jvmti_line(info->method, info->location),
-              is_native ? 0 : (int)info->location, is_native ? native_method : unknown);
+              is_native ? 0 : names_jvmti_original_bci(frames->request->jni, info),
+              is_native ? native_method : unknown);
 }
 
 void frames_add_jvmti(struct frames *frames, const jvmtiFrameInfo *infos, jint count)
 {
     /* The caller's own frames keep their methods alive, so these can be read directly. */
-    bool direct = vm_internals && frames->request->thread == threads_current();
+    bool direct = vm_internals && !frames->is_past && frames->request->thread == threads_current();
     uint64_t epoch = direct ? metadata_epoch() : 0;
     for (const jvmtiFrameInfo *info = infos; info < infos + count; info++) {
         if (!info->method)

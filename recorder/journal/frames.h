@@ -14,6 +14,7 @@ struct frames {
     bool over_limit; /* frames were left out for lack of room */
     bool cut;        /* frames are missing, for that or another reason */
     bool failed;
+    bool is_past; /* the frames may have left the stack, and their classes the JVM */
     uint8_t *at;
 
     const struct walk *walk;

@@ -3,6 +3,7 @@
 #include "hash.h"
 #include "hotspot/vm.h"
 #include "journal/lane.h"
+#include "journal/moves.h"
 #include "journal/types.h"
 
 #include <string.h>
@@ -222,4 +223,26 @@ int names_jvmti_line(jmethodID method, jlocation location)
     int number = best ? best->line_number : -1;
     (*vm_jvmti)->Deallocate(vm_jvmti, (unsigned char *)lines);
     return number;
+}
+
+int names_vm_original_bci(uintptr_t method, int bci)
+{
+    if (!moves_exist)
+        return bci;
+    size_t code_bytes;
+    metadata_bytecodes(method, &code_bytes);
+    struct method_names names = metadata_method_names(method);
+    return moves_original_bci(&names, code_bytes, bci);
+}
+
+int names_jvmti_original_bci(JNIEnv *jni, const jvmtiFrameInfo *frame)
+{
+    jlocation first, last;
+    struct method_names names;
+    if (!moves_exist || (*vm_jvmti)->GetMethodLocation(vm_jvmti, frame->method, &first, &last) ||
+        !names_jvmti_borrow(jni, frame->method, &names))
+        return (int)frame->location;
+    int bci = moves_original_bci(&names, last + 1, (int)frame->location);
+    names_jvmti_release(&names);
+    return bci;
 }

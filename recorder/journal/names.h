@@ -26,6 +26,10 @@ uint64_t names_jvmti_method(struct lane *lane, JNIEnv *jni, jmethodID method);
 bool names_jvmti_borrow(JNIEnv *jni, jmethodID method, struct method_names *names);
 void names_jvmti_release(const struct method_names *names);
 
+/* A bytecode index as the class file had it, before depth=exact edited the method. */
+int names_vm_original_bci(uintptr_t method, int bci);
+int names_jvmti_original_bci(JNIEnv *jni, const jvmtiFrameInfo *frame);
+
 /* The source line of a JVMTI location, or -1. */
 int names_jvmti_line(jmethodID method, jlocation location);
 

@@ -195,6 +195,18 @@ struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *re
     return capture.stack;
 }
 
+void stacks_record_past_maximum(struct lane *lane, const struct stack_request *request,
+                                const jvmtiFrameInfo *infos, jint count, int64_t time)
+{
+    struct frames frames;
+    frames_begin(&frames, lane, request, UINT32_MAX);
+    frames.is_past = true;
+    frames_add_jvmti(&frames, infos, count);
+    JOURNAL_WRITE(lane, &event_max_stack_depth, {.integer = time}, {.key = request->thread_key},
+                  {.key = frames.failed ? 0 : intern(&frames)}, {.integer = count},
+                  {.integer = request->exact_maximum});
+}
+
 jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count)
 {
     enum { USUAL_FRAMES = 256 };

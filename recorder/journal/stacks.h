@@ -64,6 +64,11 @@ struct stack stacks_of_native_thread(struct lane *lane, const ucontext_t *contex
 struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,
                                const jvmtiFrameInfo *frames, jint count);
 
+/* Records a jfrtui.MaxStackDepth for frames that JVMTI gave earlier. Uses `jni` and `thread_key`.
+ * The stack is left out if one of its classes has been unloaded since. */
+void stacks_record_past_maximum(struct lane *lane, const struct stack_request *request,
+                                const jvmtiFrameInfo *infos, jint count, int64_t time);
+
 /* Before the first capture: how many frames to store, and whether to check against JVMTI. */
 void stacks_configure(uint32_t most_frames, bool check);
 

@@ -60,7 +60,12 @@ struct app_thread *threads_current(void)
     return adopt(NULL, now);
 }
 
-static void copy_name(JNIEnv *jni, jthread thread, char name[THREAD_NAME_BYTES])
+int64_t threads_java_id(JNIEnv *jni, jthread thread)
+{
+    return (*jni)->GetLongField(jni, thread, java_id_field);
+}
+
+void threads_copy_name(JNIEnv *jni, jthread thread, char name[THREAD_NAME_BYTES])
 {
     jvmtiThreadInfo info;
     name[0] = '\0';
@@ -85,7 +90,7 @@ static void read_tid(void *argument)
 /* `tid` is 0 for another thread than the caller. Needs the lock. */
 static struct app_thread *add(JNIEnv *jni, jthread thread, pid_t tid, const char *name)
 {
-    int64_t java_id = (*jni)->GetLongField(jni, thread, java_id_field);
+    int64_t java_id = threads_java_id(jni, thread);
     for (struct app_thread *record = records; tid && record < records + found_count; record++)
         if (record->life % 2 && record->java_id == java_id) {
             if (!record->tid)
@@ -120,7 +125,7 @@ struct app_thread *threads_attach_current(JNIEnv *jni)
     if (record || (*vm_jvmti)->GetCurrentThread(vm_jvmti, &thread) || !thread)
         return record;
     char name[THREAD_NAME_BYTES];
-    copy_name(jni, thread, name);
+    threads_copy_name(jni, thread, name);
     pthread_mutex_lock(&changing);
     if (opening % 2 && !(virtual_class && (*jni)->IsInstanceOf(jni, thread, virtual_class)))
         record = adopt(add(jni, thread, (pid_t)syscall(SYS_gettid), name), opening);
@@ -186,7 +191,7 @@ bool threads_open(JNIEnv *jni, bool (*watch)(void))
     bool opened = watch() && !(*vm_jvmti)->GetAllThreads(vm_jvmti, &count, &threads);
     for (jint i = 0; i < count; i++) {
         char name[THREAD_NAME_BYTES];
-        copy_name(jni, threads[i], name);
+        threads_copy_name(jni, threads[i], name);
         add(jni, threads[i], 0, name);
         (*jni)->DeleteLocalRef(jni, threads[i]);
     }

@@ -33,6 +33,10 @@ struct app_thread *threads_attach_current(JNIEnv *jni);
 /* A local reference to its java.lang.Thread, or NULL. Only without vm_internals. */
 jthread threads_object(JNIEnv *jni, struct app_thread *thread);
 
+/* Of any java.lang.Thread, also a virtual one. */
+int64_t threads_java_id(JNIEnv *jni, jthread thread);
+void threads_copy_name(JNIEnv *jni, jthread thread, char name[THREAD_NAME_BYTES]);
+
 /* Every record lies below threads_end(); those with an even `life` are unused. */
 struct app_thread *threads_begin(void);
 struct app_thread *threads_end(void);

@@ -99,7 +99,8 @@ static void on_deoptimized(const struct deoptimization *seen)
         JOURNAL_WRITE(lane, &event_trap, now, thread_key, stack, id,
                       {.key = journal_name(lane, &type_compiler, compiler_name(seen->code.level))},
                       {.key = names_vm_method(lane, scope.method)},
-                      {.integer = metadata_line(scope.method, scope.bci)}, {.integer = scope.bci},
+                      {.integer = metadata_line(scope.method, scope.bci)},
+                      {.integer = names_vm_original_bci(scope.method, scope.bci)},
                       {.key = journal_name(lane, &type_bytecode, instruction)},
                       {.key = journal_name(lane, &type_reason, seen->reason)},
                       {.key = journal_name(lane, &type_action, seen->action)});

@@ -16,6 +16,7 @@
     PROBE(samples)         \
     PROBE(workers)         \
     PROBE(exceptions)      \
+    PROBE(exact_depth)     \
     PROBE(gdb)             \
     PROBE(stack_check)
 

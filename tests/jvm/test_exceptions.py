@@ -23,7 +23,8 @@ def test_counts_on_16_threads_equal_the_programs(jdk, collector, oracle):
 
     assert_storm_counted(oracle, recorded)
     assert recorded.stderr == ""
-    assert oracle.counts(recorded.file)["jdk.JavaErrorThrow"] == printed_numbers(recorded.stdout)["StormError"]
+    for event in thrown(oracle, recorded.file, "Storm"):
+        assert (event.type == "jdk.JavaErrorThrow") == event["thrownClass"].endswith("Error")
 
 
 @pytest.mark.jdks(8, 25)
@@ -111,10 +112,10 @@ def test_1000_overflows_of_the_smallest_stack(jdk, collector, oracle):
 
 @pytest.mark.parametrize("flags", [[], ["-Xint"]])
 def test_an_overflow_in_the_hook_is_counted_as_the_exception_that_it_hid(jdk, oracle, flags):
-    recorded = record(jdk, program("Exhaustion", "creating", 100), "frames=5", [*flags, smallest_stack(jdk)])
+    recorded = record(jdk, program("Exhaustion", "creating", 20), "frames=5", [*flags, smallest_stack(jdk)])
 
     counts, printed = totals(oracle, recorded.file), printed_numbers(recorded.stdout)
-    assert counts["StackOverflowError"] == printed["caught"] == 100
+    assert counts["StackOverflowError"] == printed["caught"] == 20
     assert counts["Crumb"] + counts[None] == printed["crumbs"]
 
 

@@ -72,14 +72,15 @@ static bool begin_class(struct class_editor *editor, struct pool *pool, struct i
     self->edit.added_stack = 3;
     /* The hook needs a little stack and heap that the program may not have. */
     self->edit.guard_class = pool_add_class(pool, input_of_text("java/lang/VirtualMachineError"));
-    return !pool_find_method(pool, EXCEPTIONS_CLASS, name, descriptor);
+    return true;
 }
 
 static bool plan_method(struct class_editor *editor, const struct method *method,
                         struct method_edit *edit)
 {
     *edit = ((struct hook_editor *)editor)->edit;
-    return input_equals(method->name, "<init>") && !method_delegates(method);
+    return input_equals(method->name, "<init>") && !method_delegates(method) &&
+           !method_calls_class(method, EXCEPTIONS_CLASS);
 }
 
 static bool add_hook(const struct target *target, struct input bytes, struct output *edited)

@@ -45,10 +45,11 @@ static void around_redefinition(enum redefinition_cost cost, bool finished)
 
 static bool define_hook(JNIEnv *jni)
 {
-    const JNINativeMethod native = {
-        "record", "(Ljava/lang/Class;Ljava/lang/String;ILjava/lang/Class;IJLjava/lang/String;)V",
-        record};
-    hook = injected_define(jni, INJECTED_EXCEPTIONS, native);
+    const JNINativeMethod natives[] = {
+        {"record", "(Ljava/lang/Class;Ljava/lang/String;ILjava/lang/Class;IJLjava/lang/String;)V",
+         record},
+        {0}};
+    hook = injected_define(jni, INJECTED_EXCEPTIONS, natives);
     if (!hook)
         return false;
     injected_set_flag(jni, hook, "messages", session.options.messages);

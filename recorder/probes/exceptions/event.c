@@ -4,6 +4,7 @@
 #include "hotspot/vm.h"
 #include "journal/names.h"
 #include "journal/types.h"
+#include "probes/exact/climb.h"
 #include "probes/exceptions/constructors.h"
 #include "probes/exceptions/omitted.h"
 #include "probes/exceptions/selection.h"
@@ -122,6 +123,8 @@ static enum frame_verdict find_creator(const struct method_names *method, uint32
     /* At a site, only an overflow or a full heap can strike in the hook, which swallows it. */
     if (symbol_equals(holder, EXCEPTIONS_CLASS))
         return search->origin == AT_SITE ? FRAME_REJECT : FRAME_SKIP;
+    if (symbol_equals(holder, DEPTH_CLASS))
+        return FRAME_SKIP;
 
     bool is_own = same_symbol(holder, search->name);
     if (search->origin != AT_SITE && symbol_equals(method->name, "<init>") &&
@@ -187,6 +190,8 @@ static bool write_event(const struct exception *exception, struct search *search
         .filter_argument = search,
         .filter_id = search->klass + (uintptr_t)exception->name + ((uint64_t)search->origin << 60),
         .thread_key = thread_key(lane, exception, thread),
+        /* The counter cannot report the frame that overflows. */
+        .exact_maximum = exception->context && climb_is_exact(),
     };
     struct stack stack = stacks_capture(lane, &request);
     if (stack.outcome == STACK_REJECTED) {
