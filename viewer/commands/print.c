@@ -14,6 +14,7 @@ enum { DEFAULT_STACK_DEPTH = 5, FOLLOW_INTERVAL_MS = 100 };
 struct job {
     struct recording *recording;
     const struct type_filter *filter;
+    bool following;
     struct matcher *matcher;
     struct printer *printer;
     GError *error;
@@ -38,15 +39,28 @@ static void print_chunk(struct job *job, size_t index)
     chunk_close(chunk);
 }
 
+static int compare_starts(const void *left, const void *right, void *recording)
+{
+    int64_t a = recording_chunk(recording, *(const size_t *)left)->start_ns;
+    int64_t b = recording_chunk(recording, *(const size_t *)right)->start_ns;
+    return (a > b) - (a < b);
+}
+
+/* Chunks are in the file's order, as the JDK has them, but a feed should be in that of time. */
 static void print_unseen(struct job *job, struct progress *progress)
 {
     size_t count = recording_chunk_count(job->recording);
-    for (size_t i = 0; progress && i < count; i++)
+    g_autoptr(GArray) order = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < count; i++) {
+        g_array_append_val(order, i);
         progress->total_bytes += recording_chunk(job->recording, i)->size_bytes;
+    }
+    if (job->following)
+        g_array_sort_with_data(order, compare_starts, job->recording);
     for (size_t i = 0; i < count && !job->error; i++) {
-        print_chunk(job, i);
-        if (progress)
-            progress->done_bytes += recording_chunk(job->recording, i)->size_bytes;
+        size_t index = g_array_index(order, size_t, i);
+        print_chunk(job, index);
+        progress->done_bytes += recording_chunk(job->recording, index)->size_bytes;
     }
 }
 
@@ -56,7 +70,7 @@ static void print_all(struct job *job)
     struct stat status;
     bool to_file = fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
     struct progress *progress = to_file ? progress_begin("Printing") : NULL;
-    print_unseen(job, progress);
+    print_unseen(job, progress ? progress : &(struct progress){0});
     if (progress)
         progress_end(progress);
 }
@@ -68,14 +82,14 @@ static void follow(struct job *job)
     while (!job->error && recording_is_live(job->recording) &&
            poll(&output, 1, FOLLOW_INTERVAL_MS) <= 0)
         if (recording_refresh(job->recording))
-            print_unseen(job, NULL);
+            print_unseen(job, &(struct progress){0});
 }
 
 static int run(struct job *job, const struct command_line *line, enum print_style style,
-               int stack_depth, bool following)
+               int stack_depth)
 {
     if (!type_filter_check(job->filter, job->recording)) {
-        if (!following || !recording_is_live(job->recording))
+        if (!job->following || !recording_is_live(job->recording))
             return STATUS_USAGE;
         command_error(STATUS_DONE, "following anyway, as the recording may yet declare it");
     }
@@ -85,7 +99,7 @@ static int run(struct job *job, const struct command_line *line, enum print_styl
     job->matcher = raw_selection_matcher(selection, 0);
     job->printer = printer_new(stdout, style, stack_depth);
     print_all(job);
-    if (following)
+    if (job->following)
         follow(job);
     printer_free(job->printer);
     raw_selection_free(selection);
@@ -123,11 +137,11 @@ int print_command(int argc, char **argv)
     if (json + jsonl + (line.format != PRINT_TEXT) > 1)
         return command_error(STATUS_USAGE, "choose one of --json, --jsonl and --format");
 
-    struct job job = {input_open(line.operands, following), &filter};
+    struct job job = {input_open(line.operands, following), &filter, following};
     if (!job.recording)
         return STATUS_FAILED;
     enum print_style style = json    ? PRINT_JSON
                              : jsonl ? PRINT_JSONL
                                      : (enum print_style)line.format;
-    return input_close(job.recording, run(&job, &line, style, stack_depth, following));
+    return input_close(job.recording, run(&job, &line, style, stack_depth));
 }

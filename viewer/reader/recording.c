@@ -48,15 +48,24 @@ void recording_close(struct recording *recording)
     g_free(recording);
 }
 
+/* A load can miss a chunk that is written behind it and yet meet a newer one ahead, so the past
+ * starts only with what the load before had found. */
+static void mark_seen(struct input_file *file)
+{
+    if (file->damage->len == 0)
+        file->past_ns = file->newest_ns;
+    for (guint i = 0; i < file->chunks->len; i++) {
+        struct stored_chunk *chunk = file->chunks->pdata[i];
+        chunk->seen_bytes = MAX(chunk->seen_bytes, chunk->outline.events_end);
+        file->newest_ns = MAX(file->newest_ns, chunk->info.start_ns);
+    }
+    file->listed = false;
+}
+
 bool recording_refresh(struct recording *recording)
 {
-    for (guint i = 0; i < recording->chunks->len; i++) {
-        struct stored_chunk *chunk = recording->chunks->pdata[i];
-        chunk->seen_bytes = MAX(chunk->seen_bytes, chunk->outline.events_end);
-        chunk->file->newest_seen_ns = MAX(chunk->file->newest_seen_ns, chunk->info.start_ns);
-    }
     for (guint i = 0; i < recording->files->len; i++)
-        ((struct input_file *)recording->files->pdata[i])->listed = false;
+        mark_seen(recording->files->pdata[i]);
 
     /* An input that has gone, as a JVM's repository does at its exit, stays as it was. */
     recording->changed = false;

@@ -196,7 +196,7 @@ static void fill_chunk(struct recording *recording, struct stored_chunk *chunk,
         return;
     chunk->outline = outline_read(data, size, NULL);
     /* What appears in the past is a bounded file's summary of events that were seen singly. */
-    if (chunk->info.start_ns < chunk->file->newest_seen_ns)
+    if (chunk->info.start_ns < chunk->file->past_ns)
         chunk->seen_bytes = size;
 }
 

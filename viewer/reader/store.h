@@ -13,16 +13,17 @@
 struct input_file {
     char *path; /* for messages: "standard input" for that */
     GPtrArray *chunks;
-    GHashTable *by_start;   /* the last chunk with each start time */
-    GArray *damage;         /* found on loading, and forgotten when loading again */
-    struct stat status;     /* when last loaded */
-    bool held, was_held;    /* locked by our agent, now and at the load before */
-    bool live;              /* held, or unfinished in another way */
-    bool ended;             /* its last chunk is marked as the process's last */
-    int64_t newest_seen_ns; /* the start of its newest chunk before the last refresh */
-    uint32_t generation;    /* counts its loads */
-    bool is_pipe;           /* so it is read only once */
-    bool listed;            /* met during this refresh */
+    GHashTable *by_start; /* the last chunk with each start time */
+    GArray *damage;       /* found on loading, and forgotten when loading again */
+    struct stat status;   /* when last loaded */
+    bool held, was_held;  /* locked by our agent, now and at the load before */
+    bool live;            /* held, or unfinished in another way */
+    bool ended;           /* its last chunk is marked as the process's last */
+    int64_t newest_ns;    /* the start of its newest chunk, before this refresh */
+    int64_t past_ns;      /* the same a refresh earlier: every chunk older has been seen complete */
+    uint32_t generation;  /* counts its loads */
+    bool is_pipe;         /* so it is read only once */
+    bool listed;          /* met during this refresh */
 };
 
 struct stored_chunk {

@@ -235,7 +235,7 @@ bool new_types_make(struct old_tables *tables, struct new_types *types)
         struct old_pool *pool = tables->pool_list->pdata[i];
         add_old_fields(&maker, pool->type, pool->members, 0);
         pool->type->simple = pool->type->field_count == 1 && !pool->type->fields->array &&
-                             pool->type->fields->type == &jfr_string;
+                             pool->type->fields->type == &jfr_string && pool->id != OLD_CLASS;
     }
     for (guint i = 0; i < tables->event_list->len; i++) {
         struct old_event *event = tables->event_list->pdata[i];
