@@ -20,6 +20,21 @@ static const char *const launchers[] = {
     NULL,
 };
 
+/* Programs that run other people's code, which is then the code of interest. */
+static const char *const containers[] = {
+    "clojure.",
+    "groovy.",
+    "org.apache.catalina.",
+    "org.apache.maven.surefire.",
+    "org.eclipse.jetty.",
+    "org.jboss.modules.",
+    "org.junit.",
+    "org.testng.",
+    "scala.",
+    "worker.org.gradle.",
+    NULL,
+};
+
 /* A main class in com.shop.cli belongs to an application that lives in com.shop. */
 static const char *const entry_packages[] = {
     ".app.", ".boot.", ".bootstrap.", ".cli.", ".launcher.", ".main.", ".startup.", NULL,
@@ -200,7 +215,8 @@ void about_read(struct model *model)
         read_chunk(model, chunk);
         chunk_close(chunk);
     }
-    if (!model->app_prefixes && is_real_main(about->main_class))
+    if (!model->app_prefixes && is_real_main(about->main_class) &&
+        !has_any_prefix(about->main_class, containers))
         derive_app_prefix(model);
 
     about->begin_ns = model_relative_ns(model, recording_start_ns(recording));

@@ -79,10 +79,16 @@ struct key key_activity(struct model *model, const struct fact *sample)
         return (struct key){activity};
     uint32_t method =
         site_method(code_site(model, sample->stack, code_origin(model, sample->stack, 0).caller));
-    if (!*model_memo(model, MEMO_METHOD_PACKAGE, method))
-        *model_memo(model, MEMO_METHOD_PACKAGE, method) = (uintptr_t)code_package(
-            model, recording_method(model->recording, method)->class_name, LIBRARY_PARTS);
-    return (struct key){activity, *model_memo(model, MEMO_METHOD_PACKAGE, method)};
+    uint64_t *library = model_memo(model, MEMO_METHOD_PACKAGE, method);
+    if (!*library) {
+        /* Code without a package goes by its outermost class. */
+        const char *name = recording_method(model->recording, method)->class_name;
+        size_t length = strcspn(name, ".$");
+        *library =
+            (uintptr_t)(name[length] == '.' || !length ? code_package(model, name, LIBRARY_PARTS)
+                                                       : model_intern_prefix(model, name, length));
+    }
+    return (struct key){activity, *library};
 }
 
 /* Who asked for a class or a lambda: past the loaders and the JDK. */

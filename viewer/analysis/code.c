@@ -38,9 +38,11 @@ static const char *const library_prefixes[] = {
     "org.postgresql.",
     "org.slf4j.",
     "org.springframework.",
+    "org.testng.",
     "org.yaml.",
     "reactor.",
     "scala.",
+    "worker.org.gradle.",
     NULL,
 };
 

@@ -7,7 +7,7 @@
 
 static struct key key_method(struct model *model, const struct fact *fact)
 {
-    return (struct key){fact->subject};
+    return key_of_name(code_method_name(model, fact->subject));
 }
 
 static struct key key_level(struct model *model, const struct fact *fact)
@@ -16,6 +16,7 @@ static struct key key_level(struct model *model, const struct fact *fact)
 }
 
 struct collection {
+    struct model *model;
     struct groups *times, *sizes, *levels;
     double count, failed;
 };
@@ -23,7 +24,7 @@ struct collection {
 static void collect(void *state, const struct fact *fact)
 {
     struct collection *collection = state;
-    struct key key = collection->times->grouping.key_of(NULL, fact);
+    struct key key = collection->times->grouping.key_of(collection->model, fact);
     groups_add(collection->times, key, fact, (double)fact->span_ns);
     groups_add(collection->sizes, key, fact, fact->id);
     struct group *level = groups_add(collection->levels, key, fact, 0);
@@ -52,7 +53,7 @@ struct report *compilations_report(const struct query *query, int grouping)
                  : (struct column){"method", "Method", COLUMN_CODE},
     };
     struct grouping by = {KIND(FACT_COMPILATION), by_level ? key_level : key_method};
-    struct collection all = {groups_new(by), groups_new(by), groups_new(by)};
+    struct collection all = {query->model, groups_new(by), groups_new(by), groups_new(by)};
     facts_each(query, by.kinds, collect, &all);
     groups_finish(all.times);
 
@@ -67,8 +68,7 @@ struct report *compilations_report(const struct query *query, int grouping)
         row->cells[2] = cell_number(groups_find(all.levels, group->key)->weight);
         row->cells[3] = cell_number(groups_find(all.sizes, group->key)->weight);
         row->cells[4] =
-            table_text(table, by_level ? compiler_at(group->key.major)
-                                       : code_method_name(query->model, group->key.major));
+            table_text(table, by_level ? compiler_at(group->key.major) : key_name(group->key));
     }
     report->headline =
         g_strdup_printf("%s%s in %s, %s failed", incomplete && all.count > 0 ? "at least " : "",

@@ -13,21 +13,15 @@ static const struct topic_info {
     uint32_t kinds;
     const char *probe; /* the recorder's name for it */
     const char *type;
-    const char *jdk_setting; /* what makes Flight Recorder write them all */
 } topics[TOPIC_COUNT] = {
     [TOPIC_EXCEPTIONS] = {"exceptions", KIND(FACT_EXCEPTION), "exceptions",
-                          "jdk.JavaExceptionThrow", "enabled=true"},
-    [TOPIC_DEOPTS] = {"deoptimizations", KIND(FACT_DEOPT), "deoptimizations", "jdk.Deoptimization",
-                      "enabled=true"},
-    [TOPIC_SAMPLES] = {"samples", FACTS_SAMPLES, "samples", "jdk.ExecutionSample", "enabled=true"},
-    [TOPIC_PAUSES] = {"safepoints", FACTS_PAUSES, "safepoints", "jdk.SafepointBegin",
-                      "enabled=true"},
-    [TOPIC_CLASSES] = {"class loads", KIND(FACT_CLASS_LOAD), "start-up", "jdk.ClassLoad",
-                       "enabled=true"},
-    [TOPIC_COMPILATIONS] = {"compilations", KIND(FACT_COMPILATION), "start-up", "jdk.Compilation",
-                            "threshold=0ms"},
-    [TOPIC_GC] = {"garbage collections", KIND(FACT_GC), "start-up", "jdk.GarbageCollection",
-                  "enabled=true"},
+                          "jdk.JavaExceptionThrow"},
+    [TOPIC_DEOPTS] = {"deoptimizations", KIND(FACT_DEOPT), "deoptimizations", "jdk.Deoptimization"},
+    [TOPIC_SAMPLES] = {"samples", FACTS_SAMPLES, "samples", "jdk.ExecutionSample"},
+    [TOPIC_PAUSES] = {"safepoints", FACTS_PAUSES, "safepoints", "jdk.SafepointBegin"},
+    [TOPIC_CLASSES] = {"class loads", KIND(FACT_CLASS_LOAD), "start-up", "jdk.ClassLoad"},
+    [TOPIC_COMPILATIONS] = {"compilations", KIND(FACT_COMPILATION), "start-up", "jdk.Compilation"},
+    [TOPIC_GC] = {"garbage collections", KIND(FACT_GC), "start-up", "jdk.GarbageCollection"},
 };
 
 static bool setting_is(const struct model *model, const char *type, const char *name,
@@ -233,6 +227,7 @@ void coverage_note_empty(const struct query *query, enum topic index, struct rep
     else
         report_note(report,
                     "The recording has no %s events. To get them, run `jfrtui record -- COMMAND`, "
-                    "or give Flight Recorder -XX:StartFlightRecording:%s#%s",
-                    topic->type, topic->type, topic->jdk_setting);
+                    "or give Flight Recorder -XX:StartFlightRecording:%s#%s (JDK 17 and later).",
+                    topic->type, topic->type,
+                    threshold_ns(query->model, topic) ? "threshold=0ms" : "enabled=true");
 }

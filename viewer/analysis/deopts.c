@@ -19,7 +19,13 @@ static struct key key_site(struct model *model, const struct fact *fact)
 
 static struct key key_method(struct model *model, const struct fact *fact)
 {
-    return (struct key){site_at(fact->subject, 0)};
+    return (struct key){(uintptr_t)code_method_name(model, fact->subject),
+                        code_method_owner(model, fact->subject)};
+}
+
+bool deopts_row_is_of_jdk(const struct row *row)
+{
+    return row->focus.key.minor == OWNER_JDK;
 }
 
 static struct key key_reason(struct model *model, const struct fact *fact)
@@ -87,17 +93,16 @@ static void name_reasons(const struct query *query, struct table *table,
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < sites->list->len; i++) {
         const struct fact *fact = &groups_at(sites, i)->example;
-        GPtrArray *names = g_hash_table_lookup(reasons, GUINT_TO_POINTER(fact->subject));
+        const char *method = code_method_name(query->model, fact->subject);
+        GPtrArray *names = g_hash_table_lookup(reasons, method);
         if (!names)
-            g_hash_table_insert(reasons, GUINT_TO_POINTER(fact->subject),
-                                names = g_ptr_array_new());
+            g_hash_table_insert(reasons, (void *)method, names = g_ptr_array_new());
         const char *reason = reason_of(query->model, fact);
         if (!g_ptr_array_find(names, reason, NULL))
             g_ptr_array_add(names, (void *)reason);
     }
     for (guint i = 0; i < table->rows->len; i++) {
-        GPtrArray *names =
-            g_hash_table_lookup(reasons, GUINT_TO_POINTER(groups_at(methods, i)->example.subject));
+        GPtrArray *names = g_hash_table_lookup(reasons, key_name(groups_at(methods, i)->key));
         if (!names) /* cancelled */
             break;
         g_ptr_array_add(names, NULL);
@@ -176,7 +181,9 @@ struct report *deopts_report(const struct query *query, int grouping)
             row->cells[2] = table_text(table, reason);
             row->cells[3] = table_text(table, row->explanation);
         } else {
-            row->cells[2] = table_text(table, code_site_name(model, group->key.major));
+            row->cells[2] = table_text(table, grouping == DEOPTS_BY_SITE
+                                                  ? code_site_name(model, group->key.major)
+                                                  : key_name(group->key));
             row->cells[3] = table_text(table, reason);
         }
         if (grouping == DEOPTS_BY_SITE)

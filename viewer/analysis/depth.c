@@ -105,9 +105,9 @@ struct report *depth_report(const struct query *query, int grouping)
     static const struct column columns[] = {
         {"depth", "Depth", COLUMN_COUNT},
         {"thread", "Thread", COLUMN_TEXT},
-        {"time_ns", "At", COLUMN_TIME},
-        {"through", "Through", COLUMN_TEXT},
-        {"used_bytes", "Stack used", COLUMN_BYTES},
+        {"time_ns", "At", COLUMN_TIME, .optional = true},
+        {"through", "Through", COLUMN_TEXT, .wraps = true},
+        {"used_bytes", "Stack", COLUMN_BYTES},
         {"size_bytes", "Limit", COLUMN_BYTES},
     };
     struct report *report = report_new();

@@ -89,7 +89,7 @@ static const struct layout {
                             {COUNT_COLUMN,
                              EXCEPTION_COLUMN,
                              {"method", "From", COLUMN_CODE},
-                             {"message", "A message", COLUMN_TEXT}}},
+                             {"message", "A message", COLUMN_TEXT, .optional = true}}},
     [EXCEPTIONS_BY_SITE] = {key_site,
                             true,
                             5,
@@ -125,7 +125,7 @@ static void fill_by_code(struct model *model, struct table *table, struct row *r
                          const struct group *group)
 {
     if (key_equal(group->key, KEY_PROBING)) {
-        row->cells[1] = table_text(table, "(class-loader and reflection probing)");
+        row->cells[1] = table_text(table, "(class-loader probing)");
         row->explanation = "Class loaders and reflection answer \"not here\" with an exception. "
                            "This is normal; group by type or site to tell them apart.";
         return;
@@ -186,7 +186,8 @@ static void fetch_messages(const struct query *query, struct table *table,
     g_autoptr(GArray) examples = g_array_new(false, false, sizeof(struct example));
     for (guint i = 0; i < table->rows->len; i++) {
         struct example example = {groups_at(groups, i)->example.ref, table_row(table, i)};
-        g_array_append_val(examples, example);
+        if (!exceptions_row_is_probing(example.row))
+            g_array_append_val(examples, example);
     }
     g_array_sort(examples, compare_examples);
 

@@ -15,6 +15,7 @@
 #define LONG_PAUSE_NS (200 * MS)
 #define SERIOUS_PAUSE_NS (1000 * MS)
 #define PAUSED_SHARE 0.10
+#define SERIOUS_PAUSED_SHARE 0.30
 #define SLOW_START_NS (100 * MS)
 #define SLOW_START_SHARE 0.10
 #define STACK_USED_SHARE 0.8
@@ -64,34 +65,61 @@ static double range_ns(const struct evidence *evidence)
     return (double)(range.to_ns - range.from_ns);
 }
 
-static char *describe_when(int64_t from_ns, int64_t to_ns, bool one_event)
+static char *describe_when(int64_t from_ns, int64_t to_ns)
 {
     struct figure from = as_time((double)from_ns), to = as_time((double)to_ns);
-    if (one_event || !strcmp(from.text, to.text))
+    if (!strcmp(from.text, to.text))
         return g_strconcat("at ", from.text, NULL);
     return g_strconcat(from.text, " - ", to.text, NULL);
 }
 
-/* Takes `text` and `detail`. A rule raises only its worst few; the view has the rest. */
-static void raise_finding(const struct evidence *evidence, const char *rule, enum severity severity,
-                          char *text, char *detail)
+/* Takes `text`. A rule raises only its worst few findings; the view has the rest. Those of one
+ * rule about one `subject`, if that is given, are the same trouble again. */
+static struct finding *raise_about(const struct evidence *evidence, const char *rule,
+                                   const char *subject, enum severity severity, char *text)
 {
+    subject = subject ? model_intern(evidence->query->model, subject) : NULL;
+    int earlier = 0;
+    for (guint i = 0; i < evidence->findings->len; i++) {
+        struct finding *other = g_ptr_array_index(evidence->findings, i);
+        bool same_rule = !strcmp(other->rule, rule);
+        bool again = same_rule && subject && other->subject == subject;
+        other->repeats += again;
+        earlier += again ? FINDINGS_OF_A_RULE : same_rule;
+    }
+    if (earlier >= FINDINGS_OF_A_RULE) {
+        g_free(text);
+        return NULL;
+    }
     const struct row *row = evidence->row;
     struct finding *finding = g_new(struct finding, 1);
     *finding = (struct finding){
-        rule, severity, text, detail, .view = evidence->view, .grouping = evidence->grouping};
-    bool one_pause = cell(evidence, "work_ns")->present || cell(evidence, "late_thread")->present;
-    finding->from_ns = row->first_ns;
-    finding->to_ns = row->last_ns;
-    finding->when = describe_when(row->first_ns, row->last_ns, one_pause);
-    finding->focus = row->focus;
-
-    int earlier = 0;
-    for (guint i = 0; i < evidence->findings->len; i++)
-        earlier += !strcmp(((struct finding *)evidence->findings->pdata[i])->rule, rule);
+        .rule = rule,
+        .severity = severity,
+        .text = text,
+        .when = describe_when(row->first_ns, subject ? row->first_ns : row->last_ns),
+        .from_ns = row->first_ns,
+        .to_ns = row->last_ns,
+        .view = evidence->view,
+        .grouping = evidence->grouping,
+        .focus = row->focus,
+        .subject = subject,
+    };
     g_ptr_array_add(evidence->findings, finding);
-    if (earlier >= FINDINGS_OF_A_RULE)
-        g_ptr_array_remove_index(evidence->findings, evidence->findings->len - 1);
+    return finding;
+}
+
+static void raise_finding(const struct evidence *evidence, const char *rule, enum severity severity,
+                          char *text)
+{
+    raise_about(evidence, rule, NULL, severity, text);
+}
+
+static void mention_repeats(struct finding *finding)
+{
+    g_autofree char *detail = finding->detail;
+    finding->detail = g_strdup_printf("%s%s(and %s)", detail ? detail : "", detail ? " " : "",
+                                      as_plural(finding->repeats, "shorter time").text);
 }
 
 static void judge_pause(const struct evidence *evidence)
@@ -100,19 +128,20 @@ static void judge_pause(const struct evidence *evidence)
     const char *late = cell(evidence, "late_thread")->text;
     if (wait_ns >= STALL_NS) {
         g_autofree char *who = late ? g_strdup_printf("\"%s\"", late) : g_strdup("a thread");
-        raise_finding(evidence, "safepoint-stall",
-                      wait_ns >= LONG_PAUSE_NS ? SEVERITY_SERIOUS : SEVERITY_WARNING,
-                      g_strdup_printf("All threads waited %s%s for %s to reach a safepoint",
-                                      at_least(evidence, "wait_ns"), as_duration(wait_ns).text,
-                                      who),
-                      late ? g_strconcat("in ", name(evidence, "late_in"), NULL) : NULL);
+        struct finding *stall = raise_about(
+            evidence, "safepoint-stall", who,
+            wait_ns >= LONG_PAUSE_NS ? SEVERITY_SERIOUS : SEVERITY_WARNING,
+            g_strdup_printf("All threads waited %s%s for %s to reach a safepoint",
+                            at_least(evidence, "wait_ns"), as_duration(wait_ns).text, who));
+        if (stall && cell(evidence, "late_in")->present)
+            stall->detail = g_strconcat("in ", name(evidence, "late_in"), NULL);
     }
+    const char *operation = cell(evidence, "operation")->text;
     if (work_ns >= LONG_PAUSE_NS)
-        raise_finding(evidence, "long-pause",
-                      work_ns >= SERIOUS_PAUSE_NS ? SEVERITY_SERIOUS : SEVERITY_WARNING,
-                      g_strdup_printf("All threads stood still for %s in %s",
-                                      as_duration(work_ns).text, cell(evidence, "operation")->text),
-                      NULL);
+        raise_about(evidence, "long-pause", operation,
+                    work_ns >= SERIOUS_PAUSE_NS ? SEVERITY_SERIOUS : SEVERITY_WARNING,
+                    g_strdup_printf("All threads stood still for %s in %s",
+                                    as_duration(work_ns).text, operation));
 }
 
 /* Many short pauses, which the rule for long ones does not see. */
@@ -121,12 +150,12 @@ static void judge_operation(const struct evidence *evidence)
     double total_ns = number(evidence, "duration_ns"), share = total_ns / range_ns(evidence);
     if (share >= PAUSED_SHARE && total_ns >= LONG_PAUSE_NS &&
         number(evidence, "longest_ns") < total_ns / 2)
-        raise_finding(evidence, "frequent-pauses", SEVERITY_WARNING,
+        raise_finding(evidence, "frequent-pauses",
+                      share >= SERIOUS_PAUSED_SHARE ? SEVERITY_SERIOUS : SEVERITY_WARNING,
                       g_strdup_printf("%s for %s took %s of the time",
                                       as_plural(number(evidence, "count"), "pause").text,
                                       cell(evidence, "operation")->text,
-                                      as_share(MIN(share, 1)).text),
-                      NULL);
+                                      as_share(MIN(share, 1)).text));
 }
 
 static void judge_exceptions(const struct evidence *evidence)
@@ -134,7 +163,6 @@ static void judge_exceptions(const struct evidence *evidence)
     const char *thrown = name(evidence, "exception");
     double count = number(evidence, "count");
     bool fatal = !strcmp(thrown, "StackOverflowError") || !strcmp(thrown, "OutOfMemoryError");
-    /* The JVM prepares a few such errors as it starts, without any code having failed. */
     if (exceptions_row_is_probing(evidence->row) ||
         (count < MANY_EXCEPTIONS && !(fatal && evidence->row->stack)))
         return;
@@ -146,8 +174,7 @@ static void judge_exceptions(const struct evidence *evidence)
                   g_strdup_printf("%s%s %s%s from %s",
                                   cell(evidence, "count")->at_least ? "At least " : "",
                                   as_count(count).text, sampled ? "samples of " : "", thrown,
-                                  name(evidence, "method")),
-                  NULL);
+                                  name(evidence, "method")));
 }
 
 static bool is_recorders_doing(const struct evidence *evidence)
@@ -161,13 +188,11 @@ static void judge_deoptimized_method(const struct evidence *evidence)
 {
     double lost = number(evidence, "lost");
     const char *reasons = cell(evidence, "reason")->text;
-    uint32_t method = site_method(evidence->row->focus.key.major);
-    if (lost >= MANY_LOST && code_method_owner(evidence->query->model, method) != OWNER_JDK)
+    if (lost >= MANY_LOST && !deopts_row_is_of_jdk(evidence->row))
         raise_finding(evidence, "repeated-deopts", SEVERITY_WARNING,
                       g_strdup_printf("%s lost its compiled code %s times (%.*s)",
                                       name(evidence, "method"), as_count(lost).text,
-                                      (int)strcspn(reasons, ","), reasons),
-                      NULL);
+                                      (int)strcspn(reasons, ","), reasons));
 }
 
 static void judge_trap(const struct evidence *evidence)
@@ -176,14 +201,13 @@ static void judge_trap(const struct evidence *evidence)
     if (!strcmp(action, "make_not_compilable"))
         raise_finding(evidence, "not-compilable", SEVERITY_WARNING,
                       g_strdup_printf("The JIT gave up optimizing %s (%s)",
-                                      name(evidence, "method"), cell(evidence, "reason")->text),
-                      NULL);
+                                      name(evidence, "method"), cell(evidence, "reason")->text));
     else if (number(evidence, "count") >= TRAP_STORM && !is_recorders_doing(evidence))
         raise_finding(evidence, "trap-storm", SEVERITY_WARNING,
-                      g_strdup_printf(
-                          "%s fell back to the interpreter %s times (%s)", name(evidence, "method"),
-                          as_count(number(evidence, "count")).text, cell(evidence, "reason")->text),
-                      NULL);
+                      g_strdup_printf("%s fell back to the interpreter %s times (%s)",
+                                      name(evidence, "method"),
+                                      as_count(number(evidence, "count")).text,
+                                      cell(evidence, "reason")->text));
 }
 
 static void judge_depth(const struct evidence *evidence)
@@ -195,13 +219,11 @@ static void judge_depth(const struct evidence *evidence)
                       g_strdup_printf("\"%s\" reached %s %s frames%s%s", thread,
                                       cell(evidence, "depth")->at_least ? "at least" : "exactly",
                                       as_count(number(evidence, "depth")).text, through ? ": " : "",
-                                      through ? through : ""),
-                      NULL);
+                                      through ? through : ""));
     if (size > 0 && used >= STACK_USED_SHARE * size)
         raise_finding(evidence, "stack-nearly-full", SEVERITY_WARNING,
                       g_strdup_printf("\"%s\" used %s of its %s stack", thread,
-                                      as_share(MIN(used / size, 1)).text, as_bytes(size).text),
-                      NULL);
+                                      as_share(MIN(used / size, 1)).text, as_bytes(size).text));
 }
 
 static void judge_initializer(const struct evidence *evidence)
@@ -210,8 +232,7 @@ static void judge_initializer(const struct evidence *evidence)
     if (own_ns >= SLOW_START_NS && own_ns >= SLOW_START_SHARE * range_ns(evidence))
         raise_finding(evidence, "slow-initializer", SEVERITY_WARNING,
                       g_strdup_printf("The static initializer of %s took %s",
-                                      name(evidence, "class"), as_duration(own_ns).text),
-                      NULL);
+                                      name(evidence, "class"), as_duration(own_ns).text));
 }
 
 static void judge_startup_place(const struct evidence *evidence)
@@ -224,8 +245,7 @@ static void judge_startup_place(const struct evidence *evidence)
         raise_finding(evidence, "startup-wait", SEVERITY_WARNING,
                       g_strdup_printf("The start-up spent %s %s%s in %s", as_duration(time_ns).text,
                                       activity == ACTIVITY_IO ? "on " : "", activity_name(activity),
-                                      name(evidence, "method")),
-                      NULL);
+                                      name(evidence, "method")));
 }
 
 typedef void rule(const struct evidence *evidence);
@@ -292,6 +312,9 @@ GPtrArray *findings_collect(const struct query *query)
         report_free(report);
     }
     judge_startup(query, findings);
+    for (guint i = 0; i < findings->len; i++)
+        if (((struct finding *)findings->pdata[i])->repeats)
+            mention_repeats(findings->pdata[i]);
     g_ptr_array_sort(findings, worse_first);
     return findings;
 }

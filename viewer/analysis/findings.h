@@ -17,6 +17,8 @@ struct finding {
     const struct view *view;
     int grouping;
     struct focus focus;
+    const char *subject; /* what a finding that can recur is about */
+    unsigned repeats;
 };
 
 /* struct finding, worst first; release with g_ptr_array_unref(). */

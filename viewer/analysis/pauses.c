@@ -91,7 +91,7 @@ static void list_pauses(const struct query *query, const GPtrArray *pauses, stru
     static const struct column columns[] = {
         {"duration_ns", "Pause", COLUMN_DURATION},
         {"wait_ns", "Wait", COLUMN_DURATION},
-        {"work_ns", "Work", COLUMN_DURATION},
+        {"work_ns", "Work", COLUMN_DURATION, .optional = true},
         {"time_ns", "At", COLUMN_TIME},
         {"operation", "Operation", COLUMN_TEXT},
         {"late_thread", "Late thread", COLUMN_TEXT},

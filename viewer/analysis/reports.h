@@ -21,6 +21,8 @@ double messages_add_table(const struct query *query, struct report *report);
 
 enum { DEOPTS_BY_SITE, DEOPTS_BY_METHOD, DEOPTS_BY_REASON };
 struct report *deopts_report(const struct query *query, int grouping);
+/* Of a row of DEOPTS_BY_METHOD. */
+bool deopts_row_is_of_jdk(const struct row *row);
 /* What a reason means, and whether it is normal. */
 const char *deopt_reason_meaning(const char *reason);
 

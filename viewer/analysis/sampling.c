@@ -27,6 +27,16 @@ struct sampling sampling_of_cpu(const struct query *query)
     return prefer(query, FACT_CPU_SAMPLE, FACT_WALL_SAMPLE);
 }
 
+static struct key key_state(struct model *model, const struct fact *fact)
+{
+    return (struct key){fact->state};
+}
+
+struct focus sampling_running(uint32_t kinds)
+{
+    return (struct focus){kinds, .key_of = key_state, .key = {STATE_RUNNING}};
+}
+
 uint32_t sampling_depth_kinds(const struct model *model)
 {
     /* Our recorder's maximum already takes in every stack that any probe saw. */

@@ -15,6 +15,9 @@ struct sampling sampling_of_time(const struct query *query);
 /* For what ran: CPU samples if there are any. */
 struct sampling sampling_of_cpu(const struct query *query);
 
+/* The samples of running threads. */
+struct focus sampling_running(uint32_t kinds);
+
 /* Every kind whose stacks tell how deep a thread got. */
 uint32_t sampling_depth_kinds(const struct model *model);
 

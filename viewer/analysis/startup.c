@@ -56,7 +56,17 @@ struct spending {
     struct sampling sampling;
     struct groups *stacks;
     double whole;
+    int64_t from_ns;
+    bool from_launch; /* it is the main thread, and was sampled from its start */
 };
+
+static void add_unsampled(const struct spending *spending, struct table *table, double ns,
+                          const char *label)
+{
+    if (ns > spending->whole / 200)
+        add_weight_row(table, NULL, &(struct group){.weight = ns}, spending->whole)->cells[2] =
+            table_text(table, label);
+}
 
 static void add_activities(const struct spending *spending, struct report *report)
 {
@@ -73,12 +83,15 @@ static void add_activities(const struct spending *spending, struct report *repor
         row->cells[2] = table_text(table, activity_label(model, activity->key));
         row->cells[3] = table_text(table, place ? code_site_name(model, place) : NULL);
     }
-    struct group unseen = {.weight = spending->whole - activities->total};
-    if (unseen.weight > spending->whole / 200) {
-        struct row *row = add_weight_row(table, NULL, &unseen, spending->whole);
-        row->cells[2] = table_text(table, "not sampled");
-        row->explanation = "Before the recorder had started, or after the thread had ended.";
-    }
+    /* The thread that becomes main can be sampled only once the JVM has started. */
+    double first_ns = (double)TIME_LIMIT_NS;
+    for (guint i = 0; i < activities->list->len; i++)
+        first_ns = MIN(first_ns, (double)groups_at(activities, i)->first_ns);
+    double unseen = spending->whole - activities->total;
+    double booting =
+        spending->from_launch ? CLAMP(first_ns - (double)spending->from_ns, 0, unseen) : 0;
+    add_unsampled(spending, table, booting, "starting the JVM");
+    add_unsampled(spending, table, unseen - booting, "not sampled");
     table_sort(table, 0, true);
     groups_free(activities);
 }
@@ -189,6 +202,10 @@ static struct spending spending_of(const struct query *query)
         spending.sampling.timed && !query->selection.grep && spending.stacks->total > 0;
     spending.whole =
         MAX(spending.stacks->total, whole_range ? (double)(range.to_ns - range.from_ns) : 0);
+    spending.from_ns = range.from_ns;
+    g_autoptr(GArray) phases = timeline_phases(query);
+    spending.from_launch = g_str_equal(query->selection.thread, "main") && phases->len > 0 &&
+                           g_str_equal(g_array_index(phases, struct mark, 0).name, "agent loaded");
     return spending;
 }
 

@@ -20,6 +20,7 @@ struct column {
     enum column_kind kind;
     bool data_only; /* left out of text and Markdown */
     bool wraps;     /* holds sentences */
+    bool optional;  /* gives way first on a narrow terminal */
 };
 
 /* Text comes from the recording as it is: whoever shows it makes it safe. */

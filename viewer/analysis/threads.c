@@ -73,11 +73,11 @@ struct report *threads_report(const struct query *query, int grouping)
         [RUNNING] = {timed ? "running_ns" : "running_samples", timed ? "Running" : "Samples", unit},
         [IO] = {timed ? "io_ns" : "native_samples", timed ? "I/O" : "In native", unit},
         [WAITING] = {timed ? "waiting_ns" : "waiting_samples", "Waiting", unit},
-        [BLOCKED] = {timed ? "blocked_ns" : "blocked_samples", "Blocked", unit},
+        [BLOCKED] = {timed ? "blocked_ns" : "blocked_samples", "Blocked", unit, .optional = true},
         [EXCEPTIONS] = {"exceptions", "Exceptions", COLUMN_COUNT},
-        [DEPTH] = {"depth", "Depth seen", COLUMN_COUNT},
-        [STARTED] = {"started_ns", "Started", COLUMN_TIME},
-        [ENDED] = {"ended_ns", "Ended", COLUMN_TIME},
+        [DEPTH] = {"depth", "Depth", COLUMN_COUNT},
+        [STARTED] = {"started_ns", "Started", COLUMN_TIME, .optional = true},
+        [ENDED] = {"ended_ns", "Ended", COLUMN_TIME, .optional = true},
     };
     struct report *report = report_new();
     struct table *table = report_add_table(report, "threads", NULL, COLUMNS(columns));

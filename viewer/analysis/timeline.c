@@ -27,7 +27,7 @@ static const struct lane_info {
 
 struct focus lane_focus(enum lane lane)
 {
-    return (struct focus){lanes[lane].kinds};
+    return lane == LANE_CPU ? sampling_running(FACTS_SAMPLES) : (struct focus){lanes[lane].kinds};
 }
 
 struct axis axis_of(const struct query *query, size_t buckets)

@@ -68,7 +68,7 @@ struct report *timeline_report(const struct query *query, int grouping)
         [1 + LANE_DEOPTS] = {"deopts", "Deopts", COLUMN_COUNT},
         [1 + LANE_DEPTH] = {"depth", "Depth", COLUMN_COUNT},
         [1 + LANE_PAUSES] = {"paused", "Paused", COLUMN_SHARE},
-        {"phase", "Phase", COLUMN_TEXT},
+        {"phase", "Phase", COLUMN_TEXT, .wraps = true},
     };
     facts_prepare(query, FACTS_ALL);
     struct axis axis = axis_of(query, 0);

@@ -141,14 +141,23 @@ static struct key key_stack(struct model *model, const struct fact *fact)
     return (struct key){fact->stack, fact_thrown_class(fact)};
 }
 
+/* Idle threads outnumber busy ones, and their waiting would fill the tree. */
+static struct focus default_focus(const struct query *query)
+{
+    struct sampling sampling = sampling_of_cpu(query);
+    if (facts_exist(query, sampling.kinds))
+        return sampling_running(sampling.kinds);
+    g_autoptr(GPtrArray) types = tree_event_types(query->model, query->progress);
+    return types->len ? focus_on_type(query->model, types->pdata[0])
+                      : sampling_running(sampling.kinds);
+}
+
 static struct groups *collect_stacks(const struct query *query, struct tree *tree)
 {
     struct query focused = *query;
     struct focus *focus = &focused.focus;
-    if (!focus_is_set(focus)) {
-        g_autoptr(GPtrArray) types = tree_event_types(query->model, query->progress);
-        *focus = focus_on_type(query->model, types->len ? types->pdata[0] : "jdk.ExecutionSample");
-    }
+    if (!focus_is_set(focus))
+        *focus = default_focus(query);
     /* Our own samples are in memory, and weigh the same as facts as they do as events. */
     if (!g_strcmp0(focus->event_type, "jfrtui.StackDepth"))
         *focus = (struct focus){KIND(FACT_WALL_SAMPLE), .stacks = focus->stacks};
@@ -309,9 +318,13 @@ struct report *flame_report(const struct query *query, int grouping)
 
     g_autoptr(GString) headline = g_string_new(NULL);
     cell_format(headline, &columns[1], &(struct cell){.number = total, .present = true});
+    if (tree->unit == COLUMN_COUNT)
+        g_string_append(headline, tree->focus.event_type ? " events" : " samples");
     report->headline =
         g_strdup_printf("%s of %s, %s first; branches under %.0f%% are left out", headline->str,
-                        tree->focus.event_type ? tree->focus.event_type : "wall time",
+                        tree->focus.event_type ? tree->focus.event_type
+                        : tree->focus.key_of   ? "running code"
+                                               : "wall time",
                         grouping == FLAME_CALLERS ? "innermost" : "outermost", SHOWN_SHARE * 100);
     if (total == 0 && !focus_is_set(&query->focus))
         coverage_note_empty(query, TOPIC_SAMPLES, report);

@@ -30,7 +30,8 @@ struct tree_options {
     bool fold_libraries; /* of each run of frames that are not the user's, keep the outermost */
 };
 
-/* The stacks of the query's focus. Without one, of the first of tree_event_types(). */
+/* The stacks of the query's focus. Without one, of the samples of running threads, or else of the
+ * first of tree_event_types(). */
 struct tree *tree_build(const struct query *query, struct tree_options options);
 void tree_free(struct tree *tree);
 

@@ -17,6 +17,12 @@
 int query_open(struct query *query, char *const *paths, bool follow,
                const struct command_line *line, const char *app_prefix);
 
+/* Focuses on the event type with this name, or this last part of its name. Returns STATUS_USAGE
+ * after suggesting the nearest. */
+int query_focus_on_type(struct query *query, const char *name);
+/* The same where a view may have been meant, so that the suggestion may be one. */
+int query_focus_on_name(struct query *query, const char *name);
+
 /* Frees the model and returns input_close() of its recording. */
 int query_close(struct query *query, int status);
 

@@ -6,8 +6,6 @@
 #include "commands/limit_flag.h"
 #include "commands/query_input.h"
 
-#include <string.h>
-
 enum { PAGE_ROWS = 2048 };
 
 struct request {
@@ -18,41 +16,6 @@ struct request {
     enum format format;
     size_t limit;
 };
-
-static const char *simple_name(const char *type_name)
-{
-    const char *dot = strrchr(type_name, '.');
-    return dot ? dot + 1 : type_name;
-}
-
-/* By its whole name, or by the last part of it. Returns NULL after printing the error. */
-static const char *find_event_type(const struct recording *recording, const char *name,
-                                   bool or_view)
-{
-    const struct type *exact = recording_find_event_type(recording, name);
-    if (exact)
-        return exact->name;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) matches = g_ptr_array_new();
-    for (const struct view *view = views; or_view && view->name; view++)
-        g_ptr_array_add(names, (void *)view->name);
-    for (size_t i = 0; i < recording_event_type_count(recording); i++) {
-        const char *type = recording_event_type(recording, i)->name;
-        if (!strcmp(simple_name(type), name))
-            g_ptr_array_add(matches, (void *)type);
-        g_ptr_array_add(names, (void *)(strchr(name, '.') ? type : simple_name(type)));
-    }
-    if (matches->len == 1)
-        return matches->pdata[0];
-    g_ptr_array_add(names, NULL);
-    if (matches->len > 1)
-        command_error(STATUS_USAGE, "'%s' could be %s or %s", name, (char *)matches->pdata[0],
-                      (char *)matches->pdata[1]);
-    else
-        command_unknown(or_view ? "view or event type" : "event type", name,
-                        (const char *const *)names->pdata);
-    return NULL;
-}
 
 static void print_report(const struct query *query, const struct request *request,
                          struct report *report)
@@ -69,12 +32,8 @@ static void print_report(const struct query *query, const struct request *reques
 
 static int show_view(struct query *query, const struct request *request)
 {
-    if (request->events) {
-        const char *type = find_event_type(model_recording(query->model), request->events, false);
-        if (!type)
-            return STATUS_USAGE;
-        query->focus = focus_on_type(query->model, type);
-    }
+    if (request->events && query_focus_on_type(query, request->events) != STATUS_DONE)
+        return STATUS_USAGE;
     query->progress = progress_begin("Reading");
     struct report *report = request->view->build(query, request->grouping);
     progress_end(g_steal_pointer(&query->progress));
@@ -150,10 +109,8 @@ static void print_first_events(struct query *query, const struct request *reques
 
 static int show_events(struct query *query, const struct request *request)
 {
-    const char *type = find_event_type(model_recording(query->model), request->name, true);
-    if (!type)
+    if (query_focus_on_name(query, request->name) != STATUS_DONE)
         return STATUS_USAGE;
-    query->focus = focus_on_type(query->model, type);
     size_t limit =
         request->limit == LIMIT_DEFAULT ? output_default_limit(request->format) : request->limit;
     if (limit == LIMIT_NONE)

@@ -20,13 +20,15 @@ size_t output_default_limit(enum format format)
     return format == FORMAT_CSV || format == FORMAT_JSON ? LIMIT_NONE : SCREENFUL;
 }
 
-static size_t rows_to_write(const struct table *table, enum format format, size_t limit)
+/* A limit is meant for the main table. It can lengthen the others, but not shorten them. */
+static size_t rows_to_write(const struct table *table, bool is_main, enum format format,
+                            size_t limit)
 {
-    if (limit == LIMIT_DEFAULT) {
-        limit = output_default_limit(format);
-        if (limit != LIMIT_NONE && table->shown_rows)
-            limit = table->shown_rows;
-    }
+    size_t usual = output_default_limit(format);
+    if (usual != LIMIT_NONE && table->shown_rows)
+        usual = table->shown_rows;
+    if (limit == LIMIT_DEFAULT || !is_main)
+        limit = MAX(limit, usual);
     return MIN(limit, table->rows->len);
 }
 
@@ -38,7 +40,7 @@ static void render(FILE *out, enum format format, const struct report *report, s
     renderer->begin(&output);
     for (; output.table_index < report->tables->len; output.table_index++) {
         const struct table *table = report_table(report, output.table_index);
-        size_t count = rows_to_write(table, format, limit);
+        size_t count = rows_to_write(table, output.table_index == 0, format, limit);
         output.rows_written = 0;
         renderer->rows(&output, table, count);
         output.rows_written = count;

@@ -105,6 +105,13 @@ static void narrow(struct page *page, const int *floors)
     }
 }
 
+static void share_spare_columns(struct page *page, const int *full_widths)
+{
+    for (guint i = 0; i < page->widths->len; i++)
+        if (*width_of(page, i) >= 0 && excess_columns(page) < 0)
+            *width_of(page, i) = MIN(full_widths[i], *width_of(page, i) - excess_columns(page));
+}
+
 static void measure(struct output *output, const struct table *table, size_t count)
 {
     struct page *page = output->state;
@@ -133,9 +140,26 @@ static void measure(struct output *output, const struct table *table, size_t cou
         if (table->columns[column].kind != COLUMN_CODE)
             short_widths[column] = is_text ? MIN(*width, 3 * MIN_TEXT_COLUMNS) : *width;
     }
-    /* Packages and long sentences give way first. */
+    g_autofree int *full_widths = g_memdup2(page->widths->data, table->column_count * sizeof(int));
+    /* Packages and long sentences give way first, then the columns that matter least. */
     narrow(page, short_widths);
+    for (size_t column = table->column_count; column-- > 0 && excess_columns(page) > 0;) {
+        int *width = width_of(page, column), left = *width - excess_columns(page);
+        if (table->columns[column].optional)
+            *width = left >= least_widths[column] ? left : -1;
+    }
+    share_spare_columns(page, full_widths);
     narrow(page, least_widths);
+}
+
+/* Threads of a pool differ at the end of their names. */
+static char *cut_middle(const char *name, int width)
+{
+    const char *tail = name + strlen(name);
+    while (tail > name && fit_width(tail) < width / 2)
+        tail = g_utf8_prev_char(tail);
+    g_autofree char *head = fit_cut(name, width - fit_width(tail));
+    return g_strconcat(head, tail, NULL);
 }
 
 /* The lines of one cell. Only sentences take several. */
@@ -146,9 +170,13 @@ static char **fit_cell(const struct page *page, const struct column *column, con
     if (!fits && column->wraps)
         return fit_wrap(text, width, MAX_CELL_LINES);
     char **lines = g_new0(char *, 2);
-    lines[0] = fits                          ? g_strdup(text)
-               : column->kind == COLUMN_CODE ? fit_frame(text, width)
-                                             : fit_names(text, width);
+    if (fits)
+        lines[0] = g_strdup(text);
+    else if (column->kind == COLUMN_CODE)
+        lines[0] = fit_frame(text, width);
+    else
+        lines[0] =
+            strcasestr(column->key, "thread") ? cut_middle(text, width) : fit_names(text, width);
     return lines;
 }
 
