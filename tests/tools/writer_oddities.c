@@ -13,7 +13,7 @@ static const struct jfr_type timeless = {
     34, "odd.Timeless", JFR_EVENT,
     JFR_FIELDS({"bytes", &jfr_byte, .array = true}, {"chars", &jfr_char, .array = true},
                {"numbers", &jfr_int, .array = true},
-               {"words", &word, .pooled = true, .array = true},
+               {"words", &word, .pooled = true, .array = true}, {"word", &word},
                {"pooledNumber", &jfr_long, .pooled = true},
                {"pooledText", &jfr_string, .pooled = true}, {"link", &link, .pooled = true})};
 static const struct jfr_type reordered = {
@@ -48,8 +48,9 @@ int main(int argc, char **argv)
     jfr_writer_add_constant(writer, &link, 1, (struct jfr_value[]){{.key = 2}, one});
     jfr_writer_add_constant(writer, &link, 2, (struct jfr_value[]){{.key = 0}, text});
     const struct jfr_value ones = {.items = &one, .length = 1};
-    jfr_writer_add_event(writer, &timeless,
-                         (struct jfr_value[]){spelt, spelt, ones, ones, one, one, one});
+    jfr_writer_add_event(
+        writer, &timeless,
+        (struct jfr_value[]){spelt, spelt, ones, ones, {.items = &text}, one, one, one});
     jfr_writer_add_event(writer, &reordered,
                          (struct jfr_value[]){{.integer = 7}, {.integer = 20}, {.integer = 500}});
     int err = jfr_writer_close(writer, 1000);

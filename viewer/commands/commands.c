@@ -14,6 +14,8 @@ static const struct command {
     {NULL, "FILE", "Browse a recording; into a pipe, print its overview", browse_command},
     {"record", "-- COMMAND", "Record a command, or with --pid a running JVM", record_command},
     {"view", "NAME FILE", "Print one view as text, Markdown, CSV or JSON", view_command},
+    {"share", "FILE [-o OUT]", "Cut, redact and compress for a bug report", share_command},
+    {"repair", "FILE -o OUT", "Rewrite a damaged file for the JDK and JMC", repair_command},
     {"diff", "BEFORE AFTER", "Show what changed between two recordings", diff_command},
     {"summary", "FILE...", "Count the events of each type", summary_command},
     {"metadata", "FILE...", "List the types, with their fields and units", metadata_command},

@@ -17,6 +17,8 @@ int browse_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int view_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
+int share_command(int argc, char **argv);
+int repair_command(int argc, char **argv);
 int metadata_command(int argc, char **argv);
 int print_command(int argc, char **argv);
 int summary_command(int argc, char **argv);

@@ -81,7 +81,8 @@ static uint64_t new_key(struct copier *copier, const struct value *value, struct
 
     copier->copied_count++;
     if (chunk_constant(copier->options.chunk, value->type, value->key).kind != VALUE_NULL) {
-        wanted.new_key = 2 * copier->copied_count + copier->options.odd_keys;
+        wanted.new_key = *copier->options.last_key +=
+            recording_chunk_count(chunk_recording(copier->options.chunk));
         g_array_append_val(copier->pending, wanted);
     }
     *slot = wanted;
@@ -219,8 +220,10 @@ static struct jfr_value copy(struct copier *copier, const struct value *value, s
         return (struct jfr_value){.real = value->real};
     case VALUE_STRING:
         return copy_text(copier, value, rule);
-    case VALUE_STRUCT:
-        return copy_struct(copier, value, rule);
+    case VALUE_STRUCT: {
+        struct jfr_value copied = copy_struct(copier, value, rule);
+        return copier->options.types[value->type->index].dissolves ? copied.items[0] : copied;
+    }
     case VALUE_ARRAY:
         return copy_array(copier, value, rule);
     default:
@@ -239,7 +242,7 @@ static void write_pending(struct copier *copier)
         const struct jfr_type *type = copier->options.types[next.type->index].written;
         struct value constant = chunk_constant(copier->options.chunk, next.type, next.key);
         struct jfr_value *value = new_values(copier, 1);
-        *value = copy(copier, &constant, next.rule);
+        *value = (type == &jfr_string ? copy : copy_struct)(copier, &constant, next.rule);
         jfr_writer_add_constant(copier->options.writer, type, next.new_key,
                                 type == &jfr_string ? value : value->items);
         obstack_free(&copier->values, value);

@@ -13,9 +13,9 @@ struct copier_options {
     struct redaction *redaction; /* or NULL */
     const struct clock *clock;   /* the output's, if the chunk's ticks must be converted; or NULL */
     struct jfr_writer *writer;
-    /* Keys are all even or all odd. JDK 17 and later take a key that the preceding chunk had to
-     * mean the same thing. */
-    bool odd_keys;
+    /* Advanced for each constant, by the number of the input's chunks. From a start of its own for
+     * each of those, no key is used twice: the JDK takes one that it has met to mean the same. */
+    uint64_t *last_key;
 };
 
 struct copier;

@@ -178,6 +178,24 @@ static void place_fields(const struct type *type, struct type_layout *layout)
             layout->fields[i].place = place++;
 }
 
+/* The JDK may take a struct with one field for an unknown primitive, unless it is pooled. */
+static bool dissolves(const struct type *type)
+{
+    return kind_of(type) == JFR_STRUCT && type->field_count == 1 && !type->fields[0].array;
+}
+
+static struct jfr_field written_field(const struct work *work, const struct field *field)
+{
+    const struct field *inner = field;
+    for (uint32_t depth = 0;
+         depth < work->schema->type_count && !inner->pooled && dissolves(inner->type); depth++)
+        inner = &inner->type->fields[0];
+    /* JMC cannot read a pool of numbers, so their values are written in place. */
+    return (struct jfr_field){field->name, work->types[inner->type->index].written,
+                              .pooled = inner->pooled && !jfr_primitive(inner->type->kind),
+                              .array = field->array};
+}
+
 static void describe_fields(const struct work *work, const struct type *type,
                             struct jfr_type *written)
 {
@@ -197,10 +215,7 @@ static void describe_fields(const struct work *work, const struct type *type,
          field++) {
         struct field_layout *plan = &layout->fields[field->index];
         struct jfr_field *out = &fields[plan->place];
-        /* JMC cannot read a pool of numbers, so their values are written in place. */
-        *out = (struct jfr_field){field->name, work->types[field->type->index].written,
-                                  .pooled = field->pooled && !jfr_primitive(field->type->kind),
-                                  .array = field->array};
+        *out = written_field(work, field);
         out->annotations = annotations_of(work, field->element, &out->annotation_count);
         if (layouts->redaction)
             plan->rule = redaction_rule(layouts->redaction, type, field);
@@ -216,11 +231,12 @@ static void describe(const struct work *work, const struct type *type, struct jf
     };
     struct type_layout *layout = &work->types[type->index];
     layout->is_wrapper = redaction_is_wrapper(type);
+    layout->dissolves = dissolves(type);
     layout->is_context = g_strv_contains(context, type->name);
     if (g_str_equal(type->name, "jdk.ActiveSetting"))
         layout->type_id = type_field(type, "id");
 
-    written->name = legal_name(work->layouts, type->name);
+    written->name = legal_name(work->layouts, type->declared_name);
     written->kind = kind_of(type);
     written->simple = type->simple;
     written->annotations = annotations_of(work, type->element, &written->annotation_count);

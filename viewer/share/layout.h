@@ -14,6 +14,7 @@ struct type_layout {
     const struct jfr_type *written;
     struct field_layout *fields; /* in the input's order */
     bool is_wrapper;             /* its text follows the rule of the field that refers to it */
+    bool dissolves;              /* outside a pool, its one field is written in its place */
     bool gains_start_time;       /* an event that had none; the JDK needs one */
     bool is_context;             /* an event that describes the whole recording */
     const struct field *type_id; /* a field that names an event type by its id, or NULL */

@@ -12,6 +12,8 @@
 #define IPV4 "(?<!\\d)\\d{1,3}(?:\\.\\d{1,3}){3}(?!\\d)"
 #define IPV6 "(?<![\\w:])(?=[[:xdigit:]:]{0,39}::|(?:[[:xdigit:]]{1,4}:){7})[[:xdigit:]:]{3,}+"
 #define PATH "(?<![\\w)\\]>])(?:[A-Za-z]:\\\\|\\\\\\\\|[~.]{0,2}/)(?=[\\w.~%-])\\S++"
+/* A native frame may be named after its library's path. The system's own folders tell nothing. */
+#define LIBRARY_FOLDER "^(?!(?:/usr)?/lib(?:64)?/|/tmp/[^/]*+$)(?:/|[A-Z]:\\\\).*(?=[/\\\\])"
 #define RELATIVE_PATH "(?<![\\w.-])[\\w.-]++(?:[/\\\\][\\w.-]++){2}\\S*+"
 /* A dotted name, unless it is a number or ends in camelCase as code does; or a name with a port. */
 #define HOST \
@@ -42,7 +44,7 @@
 
 /* In `uname`, a word between the system's name and its release is the host. */
 #define OS_LINE "(?:DISTRIB_\\w++|PRETTY_NAME|NAME|VERSION)=.*|libc:.*|(?:OS:)? *+Windows .*"
-#define OS_NAME "(?:uname: ?)?(?:Linux|Darwin|SunOS|AIX|\\w{0,9}BSD)(?= )"
+#define OS_NAME "(?:(?:Bsd)?uname: ?)?(?:Linux|Darwin|SunOS|AIX|\\w{0,9}BSD)(?= )"
 #define OS_RELEASE "(?<= )(?!" IPV4 ")\\d++\\.\\d++\\.\\d[\\w.+-]*+"
 #define OS_MACHINE "(?<= )(?:x86_64|aarch64|arm64|ppc64le|s390x)\\b"
 #define DISTRIBUTION "\\A(?!uname|Linux )[\\w /]{1,60}? (?:Linux|release|\\d)[\\w .()/-]{0,60}+$"
@@ -63,8 +65,7 @@ enum pattern {
 };
 
 static const char *const patterns[PATTERN_COUNT] = {
-    /* A native frame may be named after its library's path. */
-    [IN_CODE_NAME] = URL "|" EMAIL "|(?<!\\.so\\.)" IPV4 "|^(?:/|[A-Z]:\\\\).*(?=[/\\\\])",
+    [IN_CODE_NAME] = URL "|" EMAIL "|(?<!\\.so\\.)" IPV4 "|" LIBRARY_FOLDER,
     [IN_SENTENCE] = URL "|" EMAIL "|" IPV4 "|" PATH "|" CREDENTIAL,
     [IN_CHOSEN_NAME] =
         URL "|" EMAIL "|" PATH "|" IPV4 "|" RELATIVE_PATH "|" IPV6 "|" HOST "|" CREDENTIAL,

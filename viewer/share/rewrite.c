@@ -31,8 +31,6 @@ struct rewrite {
     GCond turn_changed;
     size_t turn; /* the input chunk that may write */
     GHashTable *start_times;
-    bool has_output;
-    bool last_keys_odd;
     bool has_selected;
     int error;
 };
@@ -86,31 +84,14 @@ static struct jfr_writer_options writer_options(const struct task *task)
     };
 }
 
-/* A chunk without constants makes the JDK forget the keys of the one before it. */
-static int write_separator(const struct task *task)
-{
-    struct jfr_writer_options options = writer_options(task);
-    struct jfr_writer *writer = NULL;
-    int err =
-        jfr_writer_open_stream(task->rewrite->sink, task->rewrite->context, &options, &writer);
-    if (!err)
-        err = jfr_writer_close(writer, options.clock.start_ticks);
-    jfr_writer_free(writer);
-    return err;
-}
-
 static int write_in_turn(void *context, const uint8_t *bytes, size_t size)
 {
     const struct task *task = context;
     struct rewrite *rewrite = task->rewrite;
     lock_in_turn(rewrite, task->options.chunk, 0);
     int err = is_cancelled(rewrite) ? -ECANCELED : rewrite->error;
-    if (!err && rewrite->has_output && rewrite->last_keys_odd == task->options.odd_keys)
-        err = write_separator(task);
     if (!err)
         err = rewrite->sink(rewrite->context, bytes, size);
-    rewrite->has_output = true;
-    rewrite->last_keys_odd = task->options.odd_keys;
     g_mutex_unlock(&rewrite->lock);
     return err;
 }
@@ -137,7 +118,6 @@ static int end_piece(struct task *task, int64_t end_ns)
     copier_free(g_steal_pointer(&task->copier));
     int err = jfr_writer_close(task->options.writer, clock_ticks_at(&task->clock, end_ns));
     jfr_writer_free(task->options.writer);
-    task->options.odd_keys = !task->options.odd_keys;
     return err;
 }
 
@@ -202,10 +182,11 @@ static void visit(struct chunk *chunk, size_t worker, void *context)
     const struct chunk_info *info = chunk_info(chunk);
     const struct clock *clock = &rewrite->earliest->clock;
     bool converts = !clocks_agree(clock, &info->clock);
+    uint64_t last_key = chunk_index(chunk);
     struct task task = {
         .rewrite = rewrite,
         .options = {chunk, layouts_of(rewrite->layouts, info->schema), rewrite->redaction,
-                    converts ? clock : NULL, .odd_keys = chunk_index(chunk) % 2},
+                    converts ? clock : NULL, .last_key = &last_key},
         .clock = converts ? *clock : info->clock,
         .start_ns = within_range(rewrite, info->start_ns),
         .end_ns = within_range(rewrite, end_of(info)),

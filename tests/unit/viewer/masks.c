@@ -62,7 +62,7 @@ Test(masks, code_names_lose_addresses_and_folders_only)
 {
     EXPECT(TREAT_CODE_NAME, {"java/util/Map$Entry"}, {"com.example.Shop"},
            {"(Ljava/lang/String;)V"}, {"Shop$$Lambda$14/0x0000000800c03000.1234"},
-           {"G1CollectedHeap::allocate"}, {"<init>"}, {"libz.so.1.2.13"}, {"memcpy@plt"},
+           {"G1CollectedHeap::allocate"}, {"<init>"}, {"/lib/x86_64-linux-gnu/libz.so.1.2.13"}, {"memcpy@plt"},
            {"memcpy@@GLIBC_2.14"}, {"/home/ann/lib/libshop.so", "#/libshop.so"},
            {"script https://example.com/a.js", "script #"}, {"Proxy_10.1.2.3", "Proxy_#"},
            {"mails ann@example.org once", "mails # once"});
