@@ -1,4 +1,4 @@
-/** For three seconds, either creates exceptions and errors ("throw") or stays in one method ("compute"). */
+/** "throw SECONDS" creates exceptions and errors; "compute SECONDS" stays in one method. */
 public class Troubled {
     static class Broken extends Error {}
 
@@ -10,7 +10,7 @@ public class Troubled {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        for (long end = System.nanoTime() + 3_000_000_000L; System.nanoTime() < end; ) {
+        for (long end = System.nanoTime() + Long.parseLong(args[1]) * 1_000_000_000; System.nanoTime() < end; ) {
             if (args[0].equals("compute")) {
                 sink = compute(end);
             } else {
