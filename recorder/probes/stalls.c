@@ -42,7 +42,7 @@ static struct suspect {
     _Atomic int64_t wait;  /* the start of the wait in which it was last late */
     _Atomic uint32_t look; /* and the look that found it so */
     int64_t first_cpu_ns;
-    atomic_bool busy, in_java;
+    atomic_bool busy, surely_late;
 
     /* The handler's. The VM thread reads them only once this thread has stopped. */
     _Atomic int64_t sampled_wait;
@@ -120,9 +120,10 @@ static void read_state(void *argument)
     query->state = vm_thread_state(query->vm_thread);
 }
 
-/* Notes whether the thread is late, and whether it has been running meanwhile. */
+/* Whether the thread is late. If it has been running, it is asked for its stack. */
 static bool examine(struct app_thread *thread, int64_t start, uint32_t look)
 {
+    static struct interrupt interrupt = {on_interrupt};
     uint32_t life = thread->life;
     struct state_query query = {thread->vm_thread};
     if (life % 2 == 0 || !fault_guard(read_state, &query) || !is_late(query.state))
@@ -134,14 +135,17 @@ static bool examine(struct app_thread *thread, int64_t start, uint32_t look)
     if (suspect->wait != start)
         suspect->first_cpu_ns = cpu_ns;
     suspect->busy = cpu_ns - suspect->first_cpu_ns >= BUSY_NS;
-    suspect->in_java = query.state == THREAD_IN_JAVA;
+    /* Up to JDK 11, threads that did stop wait for a lock while they count as being in the VM. */
+    suspect->surely_late = query.state == THREAD_IN_JAVA || vm_version > 11;
     suspect->wait = start;
     suspect->look = look;
-    /* Up to JDK 11, threads that did stop wait for a lock while they count as being in the VM. */
-    return suspect->in_java || suspect->busy;
+    if (query.state == THREAD_IN_JAVA || suspect->busy)
+        interrupt_send(thread->tid, &interrupt);
+    return suspect->surely_late || suspect->busy;
 }
 
-/* Names those that the last look found late. The handler has already named the busy ones. */
+/* Names those that the last look found busy, or else those that it found late. While the wait
+ * lasts, the busy ones name themselves. */
 static void blame(int64_t start, int64_t now, bool with_busy)
 {
     struct lane *lane = journal_enter();
@@ -153,7 +157,7 @@ static void blame(int64_t start, int64_t now, bool with_busy)
         for (struct app_thread *thread = threads_begin(); thread < threads_end(); thread++) {
             const struct suspect *suspect = suspect_of(thread);
             if (suspect->wait != start || suspect->look < last_look ||
-                !(busy_pass ? suspect->busy : suspect->in_java))
+                !(busy_pass ? suspect->busy : suspect->surely_late))
                 continue;
             named = true;
             if (with_busy || !busy_pass)
@@ -167,12 +171,10 @@ static void blame(int64_t start, int64_t now, bool with_busy)
 /* Gives the time for the next look. */
 static int64_t look_for_late_threads(int64_t start)
 {
-    static struct interrupt interrupt = {on_interrupt};
     uint32_t look = last_look + 1;
     bool found = false;
     for (struct app_thread *thread = threads_begin(); thread < threads_end(); thread++)
-        if (wait_start == start && examine(thread, start, look))
-            found |= interrupt_send(thread->tid, &interrupt);
+        found |= wait_start == start && examine(thread, start, look);
     if (found)
         last_look = look;
 

@@ -107,6 +107,19 @@ def test_frames_that_exception_events_deoptimize_are_marked_as_ours(jdk, oracle)
     assert causes.most_common(1)[0][0] == "jfrtui_exceptions_thrown"
 
 
+@pytest.mark.jdks(11, 17)
+def test_frames_that_our_retransformation_invalidates_are_marked_as_ours(jdk, oracle):
+    flags = ["-Xcomp", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=compileonly,Launcher::main"]
+    with process.start([jdk.java, *flags, *programs.program("Launcher")]) as jvm:
+        jvm.expect("ready")
+        with attached(jvm.pid, "attached.jfr", "exceptions=created"):
+            jvm.send("VmOperations")
+            jvm.expect("done")
+
+    frames = [(frame["method"], frame["cause"]) for frame in oracle.events("attached.jfr", FRAME)]
+    assert frames == [("Launcher.main", "jfrtui_retransform")]
+
+
 def test_each_attach_sees_the_traps_of_its_own_time(jdk, oracle):
     command = [jdk.stripped().java, *LOG, "-Xbatch", *programs.program("Launcher")]
     with process.start(command) as jvm:
