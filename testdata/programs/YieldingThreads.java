@@ -1,19 +1,23 @@
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 
-/** Runs COUNT virtual threads that yield a few times, and prints how many finished. Needs JDK 21. */
+/** Has COUNT virtual threads alive at once, each of which yields a few times. Needs JDK 21. */
 public class YieldingThreads {
-    public static void main(String[] args) {
+    static volatile boolean allStarted;
+
+    public static void main(String[] args) throws InterruptedException {
         LongAdder finished = new LongAdder();
-        try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (int i = Integer.parseInt(args[0]); i > 0; i--) {
-                executor.execute(() -> {
-                    for (int j = 0; j < 3; j++) Thread.yield();
-                    finished.increment();
-                });
-            }
+        Thread[] threads = new Thread[Integer.parseInt(args[0])];
+        for (int i = 0; i < threads.length; i++) {
+            threads[i] = Thread.startVirtualThread(() -> {
+                while (!allStarted) LockSupport.park();
+                for (int j = 0; j < 3; j++) Thread.yield();
+                finished.increment();
+            });
         }
+        allStarted = true;
+        for (Thread thread : threads) LockSupport.unpark(thread);
+        for (Thread thread : threads) thread.join();
         System.out.println(finished);
     }
 }

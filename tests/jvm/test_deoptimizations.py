@@ -107,7 +107,7 @@ def test_frames_that_exception_events_deoptimize_are_marked_as_ours(jdk, oracle)
     assert causes.most_common(1)[0][0] == "jfrtui_exceptions_thrown"
 
 
-@pytest.mark.jdks(11, 17)
+@pytest.mark.jdks(8, 11)
 def test_frames_that_our_retransformation_invalidates_are_marked_as_ours(jdk, oracle):
     flags = ["-Xcomp", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=compileonly,Launcher::main"]
     with process.start([jdk.java, *flags, *programs.program("Launcher")]) as jvm:
