@@ -8,13 +8,14 @@ from pathlib import Path
 from support import jdks
 
 from . import __doc__ as description
-from . import agent, commands, running
+from . import agent, commands, library, running, screens
 from .measure import Plan
 
 GROUPS = {
     group.__name__: group
     for group in (agent.hello, agent.startup, agent.exceptions, running.server, running.attach,
-                  agent.modes, agent.depth, agent.scaling, commands.commands, commands.memory)
+                  agent.modes, agent.depth, agent.scaling, commands.commands, commands.memory,
+                  screens.screens, library.writer)
 }
 
 

@@ -60,6 +60,10 @@ def usage(command: process.Command) -> Usage:
     return Usage(used.ru_utime + used.ru_stime, wall_s)
 
 
+def cpu_so_far(pid: int) -> float:
+    return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(pid) gives
+
+
 def peak_private_bytes(command: process.Command) -> int:
     child = spawn(command)
     peak = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import process, product, programs
 
-from .measure import Plan, Row, Rows, added, cost_row, in_turns, verdict
+from .measure import Plan, Row, Rows, added, cost_row, cpu_so_far, in_turns, verdict
 from .recorders import ASYNC, FLIGHT, OURS
 
 Commands = tuple[list[object], list[object]]
@@ -25,10 +25,6 @@ def start_and_stop() -> dict[str, Commands]:
         ASYNC: ([*theirs, f"start,event=cpu,file={file}"], [*theirs, "stop"]),
         FLIGHT: (["jcmd", f"JFR.start name=x filename={file}"], ["jcmd", "JFR.stop name=x"]),
     }
-
-
-def cpu_so_far(pid: int) -> float:
-    return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid(pid) gives
 
 
 def attach(plan: Plan) -> Rows:
