@@ -66,18 +66,16 @@ static struct jfr_type event_recording = {
 };
 
 /* Several of `jfr view`'s views fail unless every type that they name is declared. */
+/* clang-format off */
 #define NEVER_WRITTEN(type_name, type_label, ...)                                       \
-    {                                                                                   \
-        .name = type_name, .kind = JFR_EVENT, .label = type_label,                      \
+    &(struct jfr_type){                                                                 \
+        .name = (type_name), .kind = JFR_EVENT, .label = (type_label),                  \
         .description = "Not recorded; declared for jfr view", CATEGORY("Not Recorded"), \
-        JFR_FIELDS(FIELD_START_TIME, __VA_ARGS__)                                       \
-    }
-#define FIELD_NAME                  \
-    {                               \
-        "name", &jfr_string, "Name" \
-    }
+        JFR_FIELDS(FIELD_START_TIME, __VA_ARGS__)}
+#define FIELD_NAME {"name", &jfr_string, "Name"}
+/* clang-format on */
 
-static struct jfr_type never_written[] = {
+static struct jfr_type *const never_written[] = {
     NEVER_WRITTEN("jdk.PhysicalMemory", "Physical Memory",
                   {"totalSize", &jfr_long, "Total Size", .unit = JFR_BYTES}),
     NEVER_WRITTEN("jdk.VirtualizationInformation", "Virtualization Information", FIELD_NAME),
@@ -90,6 +88,7 @@ static struct jfr_type never_written[] = {
     NEVER_WRITTEN("jdk.GCPhasePauseLevel2", "GC Phase Pause Level 2", FIELD_DURATION, FIELD_NAME),
     NEVER_WRITTEN("jdk.GCPhasePauseLevel3", "GC Phase Pause Level 3", FIELD_DURATION, FIELD_NAME),
     NEVER_WRITTEN("jdk.GCPhasePauseLevel4", "GC Phase Pause Level 4", FIELD_DURATION, FIELD_NAME),
+    NULL,
 };
 
 static void get_property(const char *name, char *text, size_t size)
@@ -151,8 +150,8 @@ static void prepare(void)
     journal_declare(&event_system);
     journal_declare(&event_processors);
     journal_declare(&event_recording);
-    for (size_t i = 0; i < sizeof never_written / sizeof *never_written; i++)
-        journal_declare_unused(&never_written[i]);
+    for (struct jfr_type *const *type = never_written; *type; type++)
+        journal_declare_unused(*type);
 
     int64_t now = journal_now(), forever = INT64_MAX, duration_ns = session.options.duration_ns;
     record_jvm(now);

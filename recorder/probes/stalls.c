@@ -39,16 +39,16 @@ static struct jfr_type event_stall = {
 /* One for each thread record; only those of late threads are ever touched. */
 static struct suspect {
     /* The watcher's, set before it interrupts the thread. */
-    _Atomic int64_t wait;  /* the start of the wait in which it was last late */
-    _Atomic uint32_t look; /* and the look that found it so */
+    _Atomic int64_t wait; /* the start of the wait in which it was last late */
     int64_t first_cpu_ns;
+    _Atomic uint32_t look; /* the last one that found it late */
     atomic_bool busy, surely_late;
 
     /* The handler's. The VM thread reads them only once this thread has stopped. */
+    bool in_counted_loop;
+    uint32_t generation;
     _Atomic int64_t sampled_wait;
     uint64_t stack_key;
-    uint32_t generation;
-    bool in_counted_loop;
 } suspects[THREADS_MAX];
 
 static _Atomic int64_t wait_start; /* 0 outside a wait; stored after `operation` */

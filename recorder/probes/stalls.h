@@ -13,8 +13,8 @@ void stalls_prepare(void);
 bool stalls_start(void);
 void stalls_stop(void);
 
-/* On the VM thread, around the wait. `operation` must last, and may be NULL. */
-void stalls_begin_wait(int64_t now, const char *operation);
+/* On the VM thread, around the wait. The `name` of the operation must last, and may be NULL. */
+void stalls_begin_wait(int64_t now, const char *name);
 void stalls_end_wait(int64_t now);
 
 #endif
