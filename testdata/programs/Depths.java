@@ -9,9 +9,10 @@ import java.util.function.IntUnaryOperator;
  * Recurses to about DEPTH in ways that could mislead a counter, each in a thread named after it.
  * Every way first runs shallowly in the main thread, so that no peak lies in the loading of a class.
  *
- * Usage: Depths DEPTH [virtual]
+ * Usage: Depths DEPTH [virtual | WAY]
  */
 public class Depths {
+    static final String WAYS = "lambdas reflection reflection-unwinding unwinding clean-ups comb yielding constructors a bb ccc";
     static final RuntimeException UNWIND = new RuntimeException();
     static final IntUnaryOperator LAMBDA = levels -> levels <= 0 ? 0 : viaLambda(levels - 1) + 1;
     static Method reflected, reflectedThrower;
@@ -75,6 +76,7 @@ public class Depths {
                     case "reflection-unwinding": sink = throwViaReflection(levels / 5); break;
                     case "unwinding": sink = unwind(levels + round); break;
                     case "clean-ups": sink = unwindThroughCleanUps(levels - round); break;
+                    case "fib": sink = Recursion.fib(levels); break;
                     case "comb": sink = comb(levels); break;
                     case "yielding": sink = yielding(levels); break;
                     case "constructors": sink = new Node(levels).next == null ? 0 : 1; break;
@@ -90,13 +92,14 @@ public class Depths {
         reflected = Depths.class.getMethod("viaReflection", int.class);
         reflectedThrower = Depths.class.getMethod("throwViaReflection", int.class);
         ThreadFactory factory = task -> new Thread(null, task, "", 1 << 28);
-        if (args.length > 1) {
+        String choice = args.length > 1 ? args[1] : "";
+        if (choice.equals("virtual")) {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
             factory = (ThreadFactory) Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
         }
         List<Thread> threads = new ArrayList<>();
-        for (String way : "lambdas reflection reflection-unwinding unwinding clean-ups comb yielding constructors a bb ccc".split(" ")) {
-            run(way, 300);
+        for (String way : (choice.isEmpty() || choice.equals("virtual") ? WAYS : choice).split(" ")) {
+            run(way, Math.min(300, Integer.parseInt(args[0])));
             Thread thread = factory.newThread(() -> run(way, Integer.parseInt(args[0])));
             thread.setName(way);
             threads.add(thread);
