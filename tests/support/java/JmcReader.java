@@ -3,6 +3,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
 import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
@@ -15,6 +17,8 @@ import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
 /** Reads recordings with JMC's parser. The verbs are "counts" and "rules". Needs JDK 17. */
 public final class JmcReader extends Oracle {
     public static void main(String[] args) throws IOException {
+        // It warns of each field that it does not know, such as the JDK's own "virtual".
+        Logger.getLogger("").setLevel(Level.SEVERE);
         new JmcReader().serve();
     }
 
