@@ -8,6 +8,12 @@
 
 static size_t position_of(const struct jfrw_catalog *catalog, uint64_t id)
 {
+    /* Ids mostly count up without a gap, so that their distance from the last gives the place. */
+    size_t last = catalog->count - 1;
+    uint64_t distance = catalog->count ? catalog->types[last].type->id - id : UINT64_MAX;
+    if (distance < catalog->count && catalog->types[last - distance].type->id == id)
+        return last - distance;
+
     size_t low = 0;
     for (size_t high = catalog->count; low < high;) {
         size_t middle = low + (high - low) / 2;

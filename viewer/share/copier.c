@@ -1,14 +1,28 @@
 #include "share/copier.h"
 
+#include "share/key_map.h"
+
 #include <obstack.h>
 #include <string.h>
+#include <xxhash.h>
 
 #define obstack_chunk_alloc g_malloc
 #define obstack_chunk_free g_free
 
-/* One constant under one rule: a symbol may be both a class's name and a module's location. */
-struct copied {
-    const struct type *type; /* NULL in a free slot */
+/* Beyond so many, a field's texts are taken to be all different, and are not pooled. */
+enum { MAX_POOLED_TEXTS = 1 << 16 };
+
+/* One type's constants under one rule: a symbol may be a class's name and a module's location. */
+struct pool {
+    struct rule *rule;
+    struct key_map keys;
+    struct key_map texts; /* by their hash: texts that stood in events, and were replaced */
+    struct pool *next;
+};
+
+/* A constant that has its new key, but is not written yet. */
+struct pending {
+    const struct type *type;
     uint64_t key;
     struct rule *rule;
     uint64_t new_key;
@@ -16,11 +30,8 @@ struct copied {
 
 struct copier {
     struct copier_options options;
-    /* Open addressing, because there are several look-ups for each event. */
-    struct copied *slots;
-    size_t slot_count;
-    size_t copied_count;
-    GArray *pending; /* struct copied: have a key, but are not written yet */
+    struct pool **pools; /* by type */
+    GArray *pending;
     struct obstack values;
     bool in_constant;
     GString *decoded;
@@ -31,9 +42,8 @@ struct copier *copier_new(const struct copier_options *options)
 {
     struct copier *copier = g_new0(struct copier, 1);
     copier->options = *options;
-    copier->slot_count = 1024;
-    copier->slots = g_new0(struct copied, copier->slot_count);
-    copier->pending = g_array_new(false, false, sizeof(struct copied));
+    copier->pools = g_new0(struct pool *, chunk_schema(options->chunk)->type_count);
+    copier->pending = g_array_new(false, false, sizeof(struct pending));
     obstack_init(&copier->values);
     copier->decoded = g_string_new(NULL);
     copier->redacted = g_string_new(NULL);
@@ -42,53 +52,52 @@ struct copier *copier_new(const struct copier_options *options)
 
 void copier_free(struct copier *copier)
 {
+    for (uint32_t i = 0; i < chunk_schema(copier->options.chunk)->type_count; i++) {
+        while (copier->pools[i]) {
+            g_autofree struct pool *pool = copier->pools[i];
+            copier->pools[i] = pool->next;
+            g_free(pool->keys.slots);
+            g_free(pool->texts.slots);
+        }
+    }
+    g_free(copier->pools);
     g_string_free(copier->redacted, true);
     g_string_free(copier->decoded, true);
     obstack_free(&copier->values, NULL);
     g_array_unref(copier->pending);
-    g_free(copier->slots);
     g_free(copier);
 }
 
-static struct copied *slot_of(const struct copier *copier, const struct copied *wanted)
+static inline struct pool *pool_of(struct copier *copier, const struct type *type,
+                                   struct rule *rule)
 {
-    uint64_t hash = (wanted->key + ((uint64_t)wanted->type->index << 44)) * 0x9e3779b97f4a7c15;
-    for (size_t at = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> 32;; at++) {
-        struct copied *slot = &copier->slots[at & (copier->slot_count - 1)];
-        if (!slot->type ||
-            (slot->key == wanted->key && slot->type == wanted->type && slot->rule == wanted->rule))
-            return slot;
-    }
+    struct pool **link = &copier->pools[type->index];
+    while (*link && (*link)->rule != rule)
+        link = &(*link)->next;
+    if (!*link)
+        *link = g_memdup2(&(struct pool){rule}, sizeof **link);
+    return *link;
 }
 
-static void grow_slots(struct copier *copier)
+static uint64_t next_key(const struct copier *copier)
 {
-    g_autofree struct copied *old = copier->slots;
-    size_t old_count = copier->slot_count;
-    copier->slot_count *= 2;
-    copier->slots = g_new0(struct copied, copier->slot_count);
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].type)
-            *slot_of(copier, &old[i]) = old[i];
+    return *copier->options.last_key +=
+           recording_chunk_count(chunk_recording(copier->options.chunk));
 }
 
-static uint64_t new_key(struct copier *copier, const struct value *value, struct rule *rule)
+static inline uint64_t copy_key(struct copier *copier, const struct type *type, uint64_t key,
+                                struct rule *rule)
 {
-    struct copied wanted = {value->type, value->key, rule};
-    struct copied *slot = slot_of(copier, &wanted);
-    if (slot->type)
-        return slot->new_key;
-
-    copier->copied_count++;
-    if (chunk_constant(copier->options.chunk, value->type, value->key).kind != VALUE_NULL) {
-        wanted.new_key = *copier->options.last_key +=
-            recording_chunk_count(chunk_recording(copier->options.chunk));
-        g_array_append_val(copier->pending, wanted);
-    }
-    *slot = wanted;
-    if (4 * copier->copied_count > 3 * copier->slot_count)
-        grow_slots(copier);
-    return wanted.new_key;
+    struct pool *pool = pool_of(copier, type, rule);
+    uint64_t new_key;
+    if (key_map_find(&pool->keys, key, &new_key))
+        return new_key;
+    new_key =
+        chunk_constant(copier->options.chunk, type, key).kind == VALUE_NULL ? 0 : next_key(copier);
+    if (new_key)
+        g_array_append_vals(copier->pending, &(struct pending){type, key, rule, new_key}, 1);
+    key_map_add(&pool->keys, key, new_key);
+    return new_key;
 }
 
 static struct jfr_value *new_values(struct copier *copier, size_t count)
@@ -120,16 +129,40 @@ static int64_t copy_integer(const struct copier *copier, const struct value *val
     return value->integer;
 }
 
+/* A placeholder is longer than most texts, so events refer to it by key. */
+static struct jfr_value redact_event_text(struct copier *copier, const struct type *type,
+                                          struct text text, struct rule *rule)
+{
+    struct key_map *texts = &pool_of(copier, type, rule)->texts;
+    uint64_t hash = XXH3_64bits(text.data, text.length);
+    uint64_t key;
+    if (key_map_find(texts, hash, &key))
+        return (struct jfr_value){.key = key};
+    struct text left = redaction_apply(copier->options.redaction, rule, text, copier->redacted);
+    struct jfr_value value = {.length = left.length, .text = left.data};
+    if (texts->count == MAX_POOLED_TEXTS ||
+        (left.length == text.length && memcmp(left.data, text.data, text.length) == 0))
+        return value;
+    key = next_key(copier);
+    key_map_add(texts, hash, key);
+    jfr_writer_add_constant(copier->options.writer, &jfr_string, key, &value);
+    return (struct jfr_value){.key = key};
+}
+
 static struct jfr_value copy_text(struct copier *copier, const struct value *value,
                                   struct rule *rule)
 {
+    struct redaction *redaction = copier->options.redaction;
     struct text text = value_text(value, copier->decoded);
-    if (copier->options.redaction)
-        text = redaction_apply(copier->options.redaction, rule, text, copier->redacted);
-    if (text.data == copier->decoded->str || text.data == copier->redacted->str)
-        text.data = memcpy(new_values(copier, text.length / sizeof(struct jfr_value) + 1),
-                           text.data, text.length);
-    return (struct jfr_value){.length = text.length, .text = text.data};
+    if (redaction && copier->in_constant)
+        text = redaction_apply(redaction, rule, text, copier->redacted);
+    struct jfr_value copied = redaction && !copier->in_constant && text.length
+                                  ? redact_event_text(copier, value->type, text, rule)
+                                  : (struct jfr_value){.length = text.length, .text = text.data};
+    if (copied.text == copier->decoded->str || copied.text == copier->redacted->str)
+        copied.text = memcpy(new_values(copier, copied.length / sizeof copied + 1), copied.text,
+                             copied.length);
+    return copied;
 }
 
 static struct jfr_value copy(struct copier *copier, const struct value *value, struct rule *rule);
@@ -209,7 +242,7 @@ static struct jfr_value copy(struct copier *copier, const struct value *value, s
         /* JDK 8 and 11 cannot read a pooled string inside a constant. */
         enum jfr_kind kind = value->type->kind;
         if (!jfr_primitive(kind) || (kind == JFR_STRING && !copier->in_constant))
-            return (struct jfr_value){.key = new_key(copier, value, rule)};
+            return (struct jfr_value){.key = copy_key(copier, value->type, value->key, rule)};
         struct value resolved = value_resolve(*value);
         return resolved.kind == VALUE_KEY ? (struct jfr_value){0} : copy(copier, &resolved, rule);
     }
@@ -236,8 +269,8 @@ static void write_pending(struct copier *copier)
 {
     copier->in_constant = true;
     while (copier->pending->len) {
-        struct copied next =
-            g_array_index(copier->pending, struct copied, copier->pending->len - 1);
+        struct pending next =
+            g_array_index(copier->pending, struct pending, copier->pending->len - 1);
         g_array_set_size(copier->pending, copier->pending->len - 1);
         const struct jfr_type *type = copier->options.types[next.type->index].written;
         struct value constant = chunk_constant(copier->options.chunk, next.type, next.key);
@@ -258,6 +291,23 @@ static int64_t start_value(const struct copier *copier, const struct field *fiel
     return clock_ticks_at(clock ? clock : &chunk_info(copier->options.chunk)->clock, time_ns);
 }
 
+static inline struct jfr_value copy_field(struct copier *copier, const struct event *event,
+                                          const struct field *field,
+                                          const struct field_layout *layout)
+{
+    uint64_t slot = event->slots[field->index];
+    struct rule *rule = layout->rule_varies
+                            ? redaction_rule_for(layout->rule, event, copier->decoded)
+                            : layout->rule;
+    if (layout->shortcut == SHORTCUT_KEY)
+        return (struct jfr_value){.key = copy_key(copier, field->type, slot, rule)};
+    if (layout->shortcut == SHORTCUT_INTEGER ||
+        (layout->shortcut == SHORTCUT_TICKS && !copier->options.clock))
+        return (struct jfr_value){.key = slot};
+    struct value value = event_raw(event, field);
+    return copy(copier, &value, rule);
+}
+
 void copier_add(struct copier *copier, const struct event *event, int64_t start_ns)
 {
     const struct type *type = event->type;
@@ -271,14 +321,9 @@ void copier_add(struct copier *copier, const struct event *event, int64_t start_
     }
 
     struct jfr_value *values = new_values(copier, layout->written->field_count);
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        const struct field_layout *field = &layout->fields[i];
-        struct rule *rule = field->rule_varies
-                                ? redaction_rule_for(field->rule, event, copier->decoded)
-                                : field->rule;
-        struct value value = event_raw(event, &type->fields[i]);
-        values[field->place] = copy(copier, &value, rule);
-    }
+    for (uint32_t i = 0; i < type->field_count; i++)
+        values[layout->fields[i].place] =
+            copy_field(copier, event, &type->fields[i], &layout->fields[i]);
     if (layout->gains_start_time || start_ns != event->start_ns)
         values[0] = (struct jfr_value){.integer = start_value(copier, type->start_time, start_ns)};
     if (named)

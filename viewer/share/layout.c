@@ -196,6 +196,19 @@ static struct jfr_field written_field(const struct work *work, const struct fiel
                               .array = field->array};
 }
 
+static enum shortcut shortcut_for(const struct field *field)
+{
+    enum jfr_kind kind = field->type->kind;
+    if (field->array)
+        return SHORTCUT_NONE;
+    if (field->pooled)
+        return jfr_primitive(kind) ? SHORTCUT_NONE : SHORTCUT_KEY;
+    if (kind < JFR_BOOLEAN || kind > JFR_LONG)
+        return SHORTCUT_NONE;
+    bool is_time = field->unit == UNIT_TIMESTAMP || field->unit == UNIT_TIMESPAN;
+    return is_time && field->unit_ns == 0 ? SHORTCUT_TICKS : SHORTCUT_INTEGER;
+}
+
 static void describe_fields(const struct work *work, const struct type *type,
                             struct jfr_type *written)
 {
@@ -215,6 +228,7 @@ static void describe_fields(const struct work *work, const struct type *type,
          field++) {
         struct field_layout *plan = &layout->fields[field->index];
         struct jfr_field *out = &fields[plan->place];
+        plan->shortcut = shortcut_for(field);
         *out = written_field(work, field);
         out->annotations = annotations_of(work, field->element, &out->annotation_count);
         if (layouts->redaction)

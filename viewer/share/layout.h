@@ -4,7 +4,11 @@
 
 #include "share/redaction.h"
 
+/* What an event's field needs, if it is less than a general copy. */
+enum shortcut { SHORTCUT_NONE, SHORTCUT_INTEGER, SHORTCUT_TICKS, SHORTCUT_KEY };
+
 struct field_layout {
+    enum shortcut shortcut;
     uint32_t place;    /* among the written fields */
     struct rule *rule; /* NULL without a redaction, or without text */
     bool rule_varies;
