@@ -111,8 +111,9 @@ int main(void)
     struct generation *generation = generation_new(BACKLOG_BYTES);
     lanes_switch(generation);
     pthread_t threads[THREADS];
+    char owners[THREADS];
     for (int i = 0; i < THREADS; i++)
-        require(pthread_create(&threads[i], NULL, record, &threads[i]) == 0, "a thread starts");
+        require(pthread_create(&threads[i], NULL, record, &owners[i]) == 0, "a thread starts");
 
     for (uint64_t replaced_at = 0; running; sched_yield()) {
         drain(generation, false);

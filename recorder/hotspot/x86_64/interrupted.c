@@ -1,6 +1,7 @@
 /* Finds where the callers of an interrupted instruction are. The frame on top may be half built
- * or half gone, so each place that the code allows is tried, and must walk to the thread's start.
- * The stack is never searched: that finds the return addresses of calls long finished. */
+ * or half gone. The instructions around say where its caller should be, and the walk from there
+ * must reach the thread's start. The stack is never searched for any return address that will do:
+ * that finds those of calls long finished. */
 #include "hotspot/code.h"
 #include "hotspot/fault.h"
 #include "hotspot/processor.h"
@@ -10,6 +11,7 @@
 #include "hotspot/x86_64/prologue.h"
 
 enum { MOST_PUSHES = 4 };
+enum { PUSH = 0x50, POP = 0x58, REX_B = 0x41, CALL = 0xe8 };
 
 struct search {
     struct walk *walk;
@@ -124,6 +126,47 @@ static struct frame_pointers caller_in_prologue(const struct search *search,
     return caller;
 }
 
+/* What the instruction that ends at `return_pc` calls, if it says. */
+static bool find_callee(uintptr_t return_pc, struct blob *callee)
+{
+    const uint8_t *end = (const uint8_t *)return_pc;
+    if (!code_contains(return_pc) || !code_contains(return_pc - 13))
+        return false;
+    if (starts(end - 3, "\x41\xff\xd2") && starts(end - 13, "\x49\xba")) /* through r10 */
+        return code_find(VM_AT(uintptr_t, end - 11), callee);
+    return end[-5] == CALL && code_find(return_pc + VM_AT(int32_t, end - 4), callee);
+}
+
+static bool calls_into(uintptr_t return_pc, const struct blob *blob)
+{
+    struct blob callee;
+    return find_callee(return_pc, &callee) && callee.address == blob->address;
+}
+
+static bool calls_another_method(uintptr_t return_pc, const struct blob *blob)
+{
+    struct blob callee;
+    return find_callee(return_pc, &callee) && callee.kind == BLOB_JAVA &&
+           callee.method != blob->method;
+}
+
+/* How many words lie below the frame in C1's subtype check: push, push, call, pop, pop. */
+static int pushed_words(const uint8_t *pc)
+{
+    int words = 0, calls = 0;
+    for (;;) {
+        const uint8_t *opcode = pc + (*pc == REX_B);
+        if ((*opcode & ~7) == POP || (*opcode & ~7) == PUSH) {
+            words += (*opcode & ~7) == POP ? 1 : -1;
+            pc = opcode + 1;
+        } else if (*pc == CALL && calls++ == 0) {
+            pc += 5;
+        } else {
+            return words > 0 ? words : 0;
+        }
+    }
+}
+
 static bool from_compiled(struct search *search, const struct blob *blob)
 {
     uintptr_t sp = search->at.sp;
@@ -153,12 +196,21 @@ static bool from_compiled(struct search *search, const struct blob *blob)
         uintptr_t end = interrupted ? search->at.pc + 1 : code_original_pc(blob, search->at.pc, sp);
         frame_compiled(search->at.pc, blob->compile_id, code_scope_near(blob, end), &top);
     }
-    /* Subtype checks and barriers push a few registers below the frame. */
-    for (int pushes = 0; pushes <= MOST_PUSHES; pushes++)
-        if (try_frame_end(search, &top, sp + blob->frame_bytes + pushes * WORD))
-            return true;
-    /* The frame is gone before a jump to the code that rethrows, and at the end of a wrapper. */
-    return interrupted && try_callers(search, &top, frameless_caller(search));
+    /* Unused slots of a frame keep the return addresses of finished calls, and those can chain up
+     * as well as the true ones. So the caller must be one that could have called this method. */
+    uintptr_t end = sp + blob->frame_bytes + pushed_words(pc) * WORD;
+    if (frame_on_stack(search->walk, end) && !calls_another_method(SLOT(end, -1), blob) &&
+        try_frame_end(search, &top, end))
+        return true;
+    /* Other sequences push registers too, and the frame is gone before a jump to the code that
+     * rethrows. Here the caller must be seen to call this very code. */
+    for (int pushes = 1; pushes <= MOST_PUSHES; pushes++) {
+        end = sp + blob->frame_bytes + pushes * WORD;
+        if (frame_on_stack(search->walk, end) && calls_into(SLOT(end, -1), blob))
+            return try_frame_end(search, &top, end);
+    }
+    return interrupted && calls_into(SLOT(sp, 0), blob) &&
+           try_callers(search, &top, frameless_caller(search));
 }
 
 static bool from_generated(struct search *search, int stubs_left);
@@ -170,21 +222,6 @@ static bool try_leaf_caller(struct search *search, struct frame_pointers caller,
     bool found = frame_on_stack(search->walk, caller.sp) && from_generated(&outer, stubs_left);
     search->result = outer.result;
     return found;
-}
-
-/* Whether the instruction that ends at `return_pc` is a call into this stub. */
-static bool calls_into(uintptr_t return_pc, const struct blob *stub)
-{
-    const uint8_t *end = (const uint8_t *)return_pc;
-    if (!code_contains(return_pc) || !code_contains(return_pc - 13))
-        return false;
-    uintptr_t target = 0;
-    if (starts(end - 3, "\x41\xff\xd2") && starts(end - 13, "\x49\xba")) /* through r10 */
-        target = VM_AT(uintptr_t, end - 11);
-    else if (end[-5] == 0xe8)
-        target = return_pc + VM_AT(int32_t, end - 4);
-    struct blob called;
-    return code_find(target, &called) && called.address == stub->address;
 }
 
 /* An adapter that has the JVM patch its caller saves all registers, with the caller's sp in r13.
@@ -207,13 +244,16 @@ static bool from_stub(struct search *search, const struct blob *stub, int stubs_
 {
     uintptr_t sp = search->at.sp, fp = search->at.fp;
     struct frame_pointers frameless = frameless_caller(search);
-    bool in_body =
-        stub->frame_bytes && (!search->registers || search->at.pc >= stub->frame_complete);
-    if (in_body && try_frame_end(search, NULL, sp + stub->frame_bytes))
+    uintptr_t end = sp + stub->frame_bytes;
+    /* In a call of its own a stub's frame is whole. At any other instruction it may not be. */
+    if (stub->frame_bytes && frame_on_stack(search->walk, end) &&
+        (!search->registers || calls_into(SLOT(end, -1), stub)) && try_frame_end(search, NULL, end))
         return true;
     if (search->registers && calls_into(frameless.pc, stub))
         return try_leaf_caller(search, frameless, stubs_left);
-    if (search->registers && try_callers(search, NULL, frameless))
+    /* Dispatch stubs are reached by jumps, and push nothing. */
+    if (search->registers && !stub->frame_bytes && !strstr(stub->name, "StubRoutines") &&
+        try_callers(search, NULL, frameless))
         return true;
     /* rbp is this stub's only if the return address above it belongs to a call of this stub. The
      * method entry barrier keeps one word between the two. */

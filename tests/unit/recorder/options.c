@@ -34,9 +34,9 @@ Test(options, a_doubled_comma_is_part_of_the_value)
 
 Test(options, a_wrong_value_is_refused_by_name)
 {
-    const char *wrong[] = {"frames=0",    "frames=-1",       "frames=1e3", "frames",
-                           "interval=ms", "interval=1.2.3s", "file=",      "native=yes",
-                           "maxsize=99999999999999999999GB"};
+    const char *wrong[] = {"frames=0", "frames=-1",   "frames=1e3",
+                           "frames",   "interval=ms", "interval=1.2.3s",
+                           "file=",    "native=yes",  "maxsize=99999999999999999999GB"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         cr_expect(not(options_parse(wrong[i], &options, error)), "%s", wrong[i]);
         cr_expect(memmem(error, strlen(error), wrong[i], strcspn(wrong[i], "=")) != NULL);
