@@ -235,7 +235,7 @@ static void add_jvmti_frame(struct frames *frames, const jvmtiFrameInfo *info)
             journal_remember(frames->lane, hash, vm_library ? key : 0);
         }
         names_jvmti_release(&names);
-        if (injected)
+        if (passes && injected)
             start_over(frames);
         if (!passes || injected)
             return;

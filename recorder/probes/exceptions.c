@@ -15,16 +15,16 @@ static _Atomic enum exception_mode running = EXCEPTIONS_OFF;
 
 static void prepare(void)
 {
-    granted = session.options.exceptions;
+    granted = session.options.exceptions == EXCEPTIONS_AUTO ? EXCEPTIONS_CREATED
+                                                            : session.options.exceptions;
     if (granted == EXCEPTIONS_THROWN && !thrown_prepare()) {
         probe_warn(PROBE_NAME,
                    "exceptions are not recorded: exceptions=thrown works only from launch");
         granted = EXCEPTIONS_OFF;
-    } else if (granted == EXCEPTIONS_AUTO || granted == EXCEPTIONS_CREATED) {
-        granted = constructors_prepare() ? EXCEPTIONS_CREATED : EXCEPTIONS_OFF;
-        if (granted == EXCEPTIONS_OFF)
-            probe_warn(PROBE_NAME, "exceptions are not recorded: this JVM cannot redefine classes");
     }
+    /* JDK 8 would give up class data sharing, and has compiled next to nothing by `start`. */
+    if (granted == EXCEPTIONS_CREATED && vm_version > 8)
+        constructors_prepare();
 }
 
 static void start(JNIEnv *jni)

@@ -16,8 +16,6 @@ static struct depths *depths_of(jvmtiEnv *jvmti)
     struct depths *depths = NULL;
     if ((*jvmti)->GetThreadLocalStorage(jvmti, NULL, (void **)&depths) == 0 && !depths) {
         depths = calloc(1, sizeof *depths);
-        (*jvmti)->GetFrameCount(jvmti, NULL, &depths->now);
-        depths->now--;
         (*jvmti)->SetThreadLocalStorage(jvmti, NULL, depths);
     }
     return depths;
@@ -26,7 +24,12 @@ static struct depths *depths_of(jvmtiEnv *jvmti)
 static void JNICALL on_entry(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method)
 {
     struct depths *depths = depths_of(jvmti);
-    if (depths && ++depths->now > depths->deepest)
+    if (!depths)
+        return;
+    /* Frames entered before the events began still report their exits. */
+    if (++depths->now <= 2)
+        (*jvmti)->GetFrameCount(jvmti, NULL, &depths->now);
+    if (depths->now > depths->deepest)
         depths->deepest = depths->now;
 }
 

@@ -47,7 +47,8 @@ static bool change_nothing(struct class_editor *editor, const struct method *met
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct added_field fields[] = {{"added", "I"}, {0}};
-    struct class_editor first = {begin, plan, count, fields}, second = {accept, change_nothing, count};
+    struct class_editor first = {begin, plan, count, fields},
+                        second = {accept, change_nothing, count};
     struct output once = {0}, twice = {0};
     edited_methods = 0;
     if (class_edit((struct input){data, size}, &first, &once) != CLASS_EDITED)

@@ -7,7 +7,8 @@
 
 #include <jvmti.h>
 
-/* At launch the JVM then records what compiled code depends on, and need not discard it all. */
+/* Takes the capabilities, and may be called again. Taken before the JVM is up, they make it record
+ * what compiled code depends on, so that it need not discard it all. */
 bool constructors_prepare(void);
 
 jvmtiError constructors_hook(JNIEnv *jni);

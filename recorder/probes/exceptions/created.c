@@ -63,6 +63,10 @@ static bool define_hook(JNIEnv *jni)
 
 bool created_install(JNIEnv *jni)
 {
+    if (!constructors_prepare()) {
+        probe_warn(PROBE_NAME, "exceptions are not recorded: this JVM cannot redefine classes");
+        return false;
+    }
     enum redefinition_cost cost = redefinition_cost();
     if (cost == DISCARDS_ALL && session.options.exceptions == EXCEPTIONS_AUTO) {
         probe_warn(PROBE_NAME, "exceptions are not recorded, since this JVM would discard all its "
