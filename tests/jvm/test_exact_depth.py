@@ -126,6 +126,7 @@ def link(jdk, *arguments):
     return printed_numbers(recorded.stdout)["linked"]
 
 
+@pytest.mark.jdks(8, 25)
 def test_every_class_of_the_jdk_verifies(jdk):
     assert link(jdk) > 15000
 

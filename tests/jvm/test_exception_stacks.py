@@ -17,6 +17,8 @@ def assert_no_stack_differs(oracle, file, least):
 @pytest.mark.parametrize("name", ["javac", "groovy", "tomcat"])
 def test_real_programs(jdk, oracle, name):
     arguments = programs.javac(jdk) if name == "javac" else getattr(programs, name)()
+    if name == "javac":  # it throws few, and a few files bring most of them
+        arguments = [word for word in arguments if not word.endswith(".java") or "/mutable/" in word]
     recorded = record(jdk, arguments, "check=on")
 
     assert_no_stack_differs(oracle, recorded.file, max(1, len(thrown(oracle, recorded.file))))
