@@ -55,14 +55,9 @@ static struct group *find_or_add(struct groups *groups, struct key key, uint32_t
     return group;
 }
 
-struct group *groups_add(struct groups *groups, struct key key, const struct fact *fact,
-                         double weight)
+static struct group *add_to(struct groups *groups, struct group *group, const struct fact *fact,
+                            double weight)
 {
-    uint32_t stack = groups->grouping.parts ? fact->stack : 0;
-    struct group **recent = &groups->recent[hash_of(key, stack) % G_N_ELEMENTS(groups->recent)];
-    if (!*recent || !key_equal((*recent)->key, key) || (*recent)->stack != stack)
-        *recent = find_or_add(groups, key, stack, fact);
-    struct group *group = *recent;
     if (fact->time_ns <= group->first_ns && fact_before(fact, &group->example)) {
         group->example = *fact;
         group->first_ns = fact->time_ns;
@@ -73,6 +68,16 @@ struct group *groups_add(struct groups *groups, struct key key, const struct fac
     group->count += (double)fact->amount;
     groups->total += weight;
     return group;
+}
+
+struct group *groups_add(struct groups *groups, struct key key, const struct fact *fact,
+                         double weight)
+{
+    uint32_t stack = groups->grouping.parts ? fact->stack : 0;
+    struct group **recent = &groups->recent[hash_of(key, stack) % G_N_ELEMENTS(groups->recent)];
+    if (!*recent || !key_equal((*recent)->key, key) || (*recent)->stack != stack)
+        *recent = find_or_add(groups, key, stack, fact);
+    return add_to(groups, *recent, fact, weight);
 }
 
 struct group *groups_find(const struct groups *groups, struct key key)
@@ -113,22 +118,39 @@ void groups_finish(struct groups *groups)
 struct collection {
     const struct query *query;
     struct groups *groups;
+    GPtrArray *last_parts; /* by stack */
 };
 
 static void collect_fact(void *state, const struct fact *fact)
 {
     struct collection *collection = state;
-    const struct grouping *grouping = &collection->groups->grouping;
-    struct key key = grouping->key_of(collection->query->model, fact);
-    int64_t weight =
-        grouping->by_time ? fact_overlap_ns(fact, &collection->query->selection) : fact->amount;
-    if (!key_equal(key, KEY_NONE))
-        groups_add(collection->groups, key, fact, (double)weight);
+    struct groups *groups = collection->groups;
+    int64_t weight = groups->grouping.by_time ? fact_overlap_ns(fact, &collection->query->selection)
+                                              : fact->amount;
+    /* Most facts are like the last one with their stack, and so need no key worked out. */
+    struct group **last = NULL;
+    if (groups->grouping.parts) {
+        if (fact->stack >= collection->last_parts->len)
+            g_ptr_array_set_size(collection->last_parts, (int)fact->stack + 1);
+        last = (struct group **)&collection->last_parts->pdata[fact->stack];
+        const struct fact *like = *last ? &(*last)->example : NULL;
+        if (like && like->subject == fact->subject && like->flags == fact->flags) {
+            add_to(groups, *last, fact, (double)weight);
+            return;
+        }
+    }
+    struct key key = groups->grouping.key_of(collection->query->model, fact);
+    if (key_equal(key, KEY_NONE))
+        return;
+    struct group *group = groups_add(groups, key, fact, (double)weight);
+    if (last)
+        *last = group;
 }
 
 struct groups *groups_collect(const struct query *query, struct grouping grouping)
 {
-    struct collection collection = {query, groups_new(grouping)};
+    g_autoptr(GPtrArray) last_parts = g_ptr_array_new();
+    struct collection collection = {query, groups_new(grouping), last_parts};
     facts_each(query, grouping.kinds, collect_fact, &collection);
     groups_finish(collection.groups);
     return collection.groups;
