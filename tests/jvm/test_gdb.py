@@ -1,6 +1,7 @@
 """gdb=on: a stock gdb, with no script, unwinds and names generated code."""
 
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -51,7 +52,7 @@ def backtraces(output):
     for number, text in re.findall(r"^#(\d+) +(?:0x\w+ in )?(.*)", output, re.MULTILINE):
         if number == "0":
             found.append([])
-        interpreted = re.match(r"Interpreter \(class=\w+ '(.*)', method=\w+ '(.*)'\)", text)
+        interpreted = re.match(r"Interpreter \(class=\w+ .(.*)., method=\w+ .(.*).\)", text)
         found[-1].append(".".join(interpreted.groups()) if interpreted else re.split(r" ?\(", text)[0])
     return found
 
@@ -92,9 +93,10 @@ def test_backtrace_at_every_instruction_of_a_call(jdk, flag):
         running.expect("ready")
         attached = ["-p", running.pid]
         process.wait_until(lambda: "Debuggee.fibonacci" in main_thread(attached), "compiled code")
-        # The launcher's thread is the first. Stepping past a sample's signal would run its handler.
-        setup = ["thread 2", "set scheduler-locking on", "handle SIGURG nopass"]
-        stacks = backtraces(gdb(attached, *setup, *["stepi", "bt"] * steps))[1:]  # the first is from `thread`
+        # A step that met a sample's signal would run its handler.
+        setup = ["handle SIGURG nopass", "tbreak 'Debuggee.fibonacci'", "continue",
+                 "set scheduler-locking on"]
+        stacks = backtraces(gdb(attached, *setup, *["stepi", "bt"] * steps))
 
     in_java = [stack for stack in stacks if stack[0] == "Debuggee.fibonacci"]
     assert len(in_java) >= steps / 2
@@ -130,6 +132,20 @@ def test_code_is_withdrawn_when_its_class_is_unloaded(jdk):
         running.expect("ready")
         process.wait_until(is_described, "the method")
         process.wait_until(is_withdrawn, "its withdrawal")
+
+
+def test_attaching_describes_existing_code_and_stopping_withdraws_it(jdk):
+    flags = compiling("NativeStacks::outer", "java.io.BufferedInputStream::read")
+    program = programs.program("NativeStacks", "waits", 0, product.native_library("callback"))
+    with process.start([jdk.java, *SMALL, *flags, *program]) as running:
+        running.expect("ready")
+        attached = ["-p", running.pid]
+        with process.start([product.JFRTUI, "record", "--pid", running.pid, "--gdb=on"]) as record:
+            process.wait_until(Path("recording.jfr").exists, "the recording")
+            process.wait_until(lambda: is_mixed_stack(main_thread(attached)), "the whole backtrace")
+            record.send_signal(signal.SIGINT)
+            assert record.finish() == 0, record.output
+        assert "NativeStacks.outer" not in gdb(attached, "info functions ^NativeStacks.o")
 
 
 @pytest.mark.jdks(17)

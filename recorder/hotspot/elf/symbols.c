@@ -174,24 +174,47 @@ static bool is_plainer(const char *name, const char *other)
                                             : strlen(name) < strlen(other);
 }
 
+/* Cuts the addresses' span into equal parts, so that nearly every symbol is dismissed at a glance.
+ */
+enum { PARTS = 1024 };
+struct shortcuts {
+    unsigned shift;
+    uint32_t first[PARTS]; /* the index of the first address in or after each part */
+};
+
+static void find_shortcuts(struct shortcuts *shortcuts, const uintptr_t *addresses, size_t count)
+{
+    shortcuts->shift = 0;
+    while ((addresses[count - 1] - addresses[0]) >> shortcuts->shift >= PARTS)
+        shortcuts->shift++;
+    for (size_t part = 0, i = 0; part < PARTS; part++) {
+        while (i < count - 1 && (addresses[i] - addresses[0]) >> shortcuts->shift < part)
+            i++;
+        shortcuts->first[part] = i;
+    }
+}
+
 void symbols_by_address(const struct symbols *symbols, const uintptr_t *addresses, size_t count,
                         struct function_symbol *found)
 {
+    if (!count)
+        return;
     memset(found, 0, count * sizeof *found);
-    for (size_t n = 0; n < symbols->count && count; n++) {
-        if (!is_function(symbols, &symbols->table[n]))
-            continue;
-        struct function_symbol function = function_of(symbols, &symbols->table[n]);
-        /* Without a branch, which would be mispredicted at every step. */
-        size_t i = 0;
-        for (size_t left = count; left > 1; left -= left / 2)
-            i += addresses[i + left / 2] < function.address ? left / 2 : 0;
-        i += addresses[i] < function.address;
+    struct shortcuts shortcuts;
+    find_shortcuts(&shortcuts, addresses, count);
 
-        /* Assembly often gives no size. */
-        size_t bytes = function.bytes ? function.bytes : 1;
-        for (; i < count && addresses[i] - function.address < bytes; i++)
+    for (const Elf64_Sym *symbol = symbols->table; symbol < symbols->table + symbols->count;
+         symbol++) {
+        uintptr_t begin = symbols->bias + symbol->st_value;
+        uintptr_t last = begin + symbol->st_size - (symbol->st_size != 0); /* assembly gives none */
+        uintptr_t part = (begin < addresses[0] ? 0 : begin - addresses[0]) >> shortcuts.shift;
+        for (size_t i = shortcuts.first[part < PARTS ? part : PARTS - 1];
+             i < count && addresses[i] <= last; i++) {
+            if (addresses[i] < begin || !is_function(symbols, symbol))
+                continue;
+            struct function_symbol function = function_of(symbols, symbol);
             if (!found[i].name || is_plainer(function.name, found[i].name))
                 found[i] = function;
+        }
     }
 }

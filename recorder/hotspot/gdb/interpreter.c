@@ -6,7 +6,18 @@
 #include "hotspot/frame_rules.h"
 #include "hotspot/metadata.h"
 
-enum entry { END_OF_CHILDREN, UNIT, NUMBER, ARRAY, RANGE, RECORD, MEMBER, POINTER, FUNCTION, ARGUMENT };
+enum entry {
+    END_OF_CHILDREN,
+    UNIT,
+    NUMBER,
+    ARRAY,
+    RANGE,
+    RECORD,
+    MEMBER,
+    POINTER,
+    FUNCTION,
+    ARGUMENT
+};
 
 void gdb_interpreter_abbreviations(struct emitter *out)
 {
