@@ -75,7 +75,7 @@ def test_following_ends_when_nobody_reads():
 
 
 def test_a_file_that_shrinks_under_a_command_is_reported():
-    chunks = (bytes(numbered(range(20_000), START_NS + index)) for index in range(3))
+    chunks = (bytes(numbered(range(60_000), START_NS + index)) for index in range(3))
     Path("x.jfr").write_bytes(b"".join(chunks))
     with subprocess.Popen([JFRTUI, "print", "--jsonl", "x.jfr"], stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE) as command:

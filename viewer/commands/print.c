@@ -5,11 +5,12 @@
 #include "commands/type_filter.h"
 #include "print/printer.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_STACK_DEPTH = 5, FOLLOW_INTERVAL_MS = 100 };
+enum { DEFAULT_STACK_DEPTH = 5, FOLLOW_INTERVAL_MS = 100, PIPE_BYTES = 1 << 20 };
 
 struct job {
     struct recording *recording;
@@ -97,6 +98,8 @@ static int run(struct job *job, const struct command_line *line, enum print_styl
     if (!selection)
         return STATUS_USAGE;
     job->matcher = raw_selection_matcher(selection, 0);
+    /* A larger pipe lets its reader work while the next events are formatted. */
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
     job->printer = printer_new(stdout, style, stack_depth);
     print_all(job);
     if (job->following)
