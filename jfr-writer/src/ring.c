@@ -192,7 +192,7 @@ int jfrw_ring_advance(struct jfrw_ring *ring, int64_t end, int64_t start_ticks, 
 
     /* Room for a chunk, for what its caller may add beyond the good size, and for slack. */
     int64_t largest =
-        jfrw_ring_chunk_bytes(ring->max_bytes, false) + ring->max_bytes / 16 + 8 * JFRW_PAGE_BYTES;
+        jfrw_ring_chunk_bytes(ring->max_bytes, false) + ring->max_bytes / 8 + 8 * JFRW_PAGE_BYTES;
     int64_t least_lap = JFRW_PAGE_BYTES + (ring->summary ? 0 : area_bytes(ring));
     int err = 0;
     if (ring->start && end - ring->start >= least_lap && end > ring->max_bytes - largest)

@@ -39,7 +39,7 @@ static const struct {
     {"jdk.CompilationFailure", "failureMessage", TREAT_SENTENCE},
 
     {"jdk.ActiveSetting", "name", TREAT_SENTENCE},
-    {"jdk.ActiveSetting", "value", TREAT_CHOSEN_NAME},
+    {"jdk.ActiveSetting", "value", TREAT_SETTING},
 
     {"jfrtui.Phase", "name", TREAT_SENTENCE},
     {"jfrtui.Notice", "text", TREAT_SENTENCE},

@@ -11,6 +11,7 @@ enum treatment {
     TREAT_VERSION,       /* less who built it */
     TREAT_SYSTEM,        /* only the lines that give a version */
     TREAT_LOADER_NAME,   /* only the JDK's own */
+    TREAT_SETTING,       /* only a number with its unit, or plain words */
     TREAT_MAIN_CLASS,    /* only the class at the start of a command line */
     TREAT_MESSAGE,       /* replaced, unless the exception is about a missing class */
     TREAT_MISSING_CLASS, /* only that class's name */

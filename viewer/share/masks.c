@@ -11,7 +11,9 @@
 #define EMAIL "(?<![\\w.+%-])[\\w.+%-]++@(?!(?:[0-9a-f]{1,8}|plt)\\b(?!\\.))[\\w-][\\w.-]*+"
 #define IPV4 "(?<!\\d)\\d{1,3}(?:\\.\\d{1,3}){3}(?!\\d)"
 #define IPV6 "(?<![\\w:])(?=[[:xdigit:]:]{0,39}::|(?:[[:xdigit:]]{1,4}:){7})[[:xdigit:]:]{3,}+"
-#define PATH "(?<![\\w)\\]>])(?:[A-Za-z]:\\\\|\\\\\\\\|[~.]{0,2}/)(?=[\\w.~%-])\\S++"
+/* A path may hold spaces, so it runs to the end of the last word with a slash. */
+#define PATH \
+    "(?<![\\w)\\]>])(?:[A-Za-z]:\\\\|\\\\\\\\|[~.]{0,2}/)(?=[^\\s/])(?:.*[/\\\\])?\\S*+"
 /* A native frame may be named after its library's path. The system's own folders tell nothing. */
 #define LIBRARY_FOLDER "^(?!(?:/usr)?/lib(?:64)?/|/tmp/[^/]*+$)(?:/|[A-Z]:\\\\).*(?=[/\\\\])"
 #define RELATIVE_PATH "(?<![\\w.-])[\\w.-]++(?:[/\\\\][\\w.-]++){2}\\S*+"
@@ -58,6 +60,7 @@ enum pattern {
     IN_ASKED_FOR,
     SYSTEM_VERSION,
     LOADER_NAME,
+    SETTING,
     MAIN_CLASS,
     MISSING_CLASS,
     SECRET_NAME,
@@ -76,6 +79,7 @@ static const char *const patterns[PATTERN_COUNT] = {
     [SYSTEM_VERSION] =
         "(?m)^(?:" OS_LINE "|" OS_NAME "|" DISTRIBUTION ")|" OS_RELEASE "|" OS_MACHINE,
     [LOADER_NAME] = "^(?:app|platform|boot|bootstrap)\\z",
+    [SETTING] = "^(?:-?\\d++(?:\\.\\d++){0,2}[ /]?[A-Za-z%/]{0,5}|[A-Za-z][A-Za-z -]{0,19})\\z",
     [MAIN_CLASS] = "(?s)^(?!.*\\.(?:[jw]ar|java)\\b)(?:" WORD "\\.)*+\\p{Lu}[\\w$]*+(?= |\\z)",
     [MISSING_CLASS] = "^(?:Could not initialize class )?" CLASS "(?=\\z| \\(wrong name| from \\[)",
     [SECRET_NAME] = SECRET_WORD,
@@ -185,15 +189,11 @@ struct text masks_apply(const struct masks *masks, enum treatment treatment, str
         enum pattern pattern;
         bool keeps_matches;
     } ways[] = {
-        [TREAT_CODE_NAME] = {IN_CODE_NAME},
-        [TREAT_SENTENCE] = {IN_SENTENCE},
-        [TREAT_CHOSEN_NAME] = {IN_CHOSEN_NAME},
-        [TREAT_VERSION] = {IN_VERSION},
-        [TREAT_ASKED_FOR] = {IN_ASKED_FOR},
-        [TREAT_SYSTEM] = {SYSTEM_VERSION, true},
-        [TREAT_LOADER_NAME] = {LOADER_NAME, true},
-        [TREAT_MAIN_CLASS] = {MAIN_CLASS, true},
-        [TREAT_MISSING_CLASS] = {MISSING_CLASS, true},
+        [TREAT_CODE_NAME] = {IN_CODE_NAME},        [TREAT_SENTENCE] = {IN_SENTENCE},
+        [TREAT_CHOSEN_NAME] = {IN_CHOSEN_NAME},    [TREAT_VERSION] = {IN_VERSION},
+        [TREAT_ASKED_FOR] = {IN_ASKED_FOR},        [TREAT_SYSTEM] = {SYSTEM_VERSION, true},
+        [TREAT_LOADER_NAME] = {LOADER_NAME, true}, [TREAT_SETTING] = {SETTING, true},
+        [TREAT_MAIN_CLASS] = {MAIN_CLASS, true},   [TREAT_MISSING_CLASS] = {MISSING_CLASS, true},
     };
     if (text.length == 0 || treatment == TREAT_KEEP ||
         (treatment == TREAT_CODE_NAME && is_plain_code_name(text)))

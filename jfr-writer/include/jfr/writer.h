@@ -80,7 +80,7 @@ int jfr_writer_add_encoded_events(struct jfr_writer *writer, const uint8_t *even
 int jfr_writer_flush(struct jfr_writer *writer, int64_t now_ticks);
 
 /* Whether the open chunk has a good size. A bounded file stays within its bound as long as less
- * than a sixteenth of the bound is added between this turning true and the rotation. */
+ * than an eighth of the bound is added between this turning true and the rotation. */
 bool jfr_writer_wants_rotation(const struct jfr_writer *writer);
 
 /* Finishes the open chunk and starts the next, which has no constants. */

@@ -33,7 +33,7 @@ int recording_file_add_events(struct recording_file *file, const uint8_t *events
 /* Makes all that was added survive a kill, so the constants that it uses must be there too. */
 int recording_file_flush(struct recording_file *file, int64_t now_ticks);
 
-/* To keep the bound, ask at least once for every sixteenth of it that is added. */
+/* To keep the bound, add less than an eighth of it between this turning true and rotating. */
 bool recording_file_wants_rotation(const struct recording_file *file);
 
 /* Flushes, and starts a chunk without constants. */

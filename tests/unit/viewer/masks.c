@@ -48,22 +48,23 @@ Test(masks, thread_names_lose_addresses)
 {
     EXPECT(TREAT_CHOSEN_NAME, {"main"}, {"pool-1-thread-12"}, {"ForkJoinPool.commonPool-worker-3"},
            {"C2 CompilerThread0"}, {"GC Thread#0"}, {"http-nio-8080-exec-1"}, {"I/O dispatcher 4"},
-           {"org.example.KafkaListener#0-0-C-1"}, {"qtp12-acceptor-0@3b6eb2ec"}, {"20 ms"},
-           {"100/s"}, {"0.5"}, {"RMI TCP Connection(2)-10.0.3.17", "RMI TCP Connection(2)-#"},
+           {"org.example.KafkaListener#0-0-C-1"}, {"qtp12-acceptor-0@3b6eb2ec"}, {"0.5"},
+           {"RMI TCP Connection(2)-10.0.3.17", "RMI TCP Connection(2)-#"},
            {"OkHttp https://api.example.com/v1?k=1 writer", "OkHttp # writer"},
            {"OkHttp api.example.com", "OkHttp #"}, {"cluster DB.CORP.EXAMPLE", "cluster #"},
            {"monitor db7:27017", "monitor #:27017"}, {"nio [fe80::1:2]:80", "nio [#]:80"},
            {"sync ann@example.org 2", "sync # 2"}, {"sync ann@mailhost", "sync #"},
-           {"GET /orders/17?user=ann", "GET #"}, {"watch C:\\Users\\ann", "watch #"},
-           {"jdbc:postgresql://db/shop", "#"}, {"job token=abc", "job token=#"});
+           {"GET /orders/17?user=ann", "GET #"}, {"scan /home/a b c/d e", "scan # e"},
+           {"watch C:\\Users\\ann", "watch #"}, {"jdbc:postgresql://db/shop", "#"},
+           {"job token=abc", "job token=#"});
 }
 
 Test(masks, code_names_lose_addresses_and_folders_only)
 {
     EXPECT(TREAT_CODE_NAME, {"java/util/Map$Entry"}, {"com.example.Shop"},
            {"(Ljava/lang/String;)V"}, {"Shop$$Lambda$14/0x0000000800c03000.1234"},
-           {"G1CollectedHeap::allocate"}, {"<init>"}, {"/lib/x86_64-linux-gnu/libz.so.1.2.13"}, {"memcpy@plt"},
-           {"memcpy@@GLIBC_2.14"}, {"/home/ann/lib/libshop.so", "#/libshop.so"},
+           {"G1CollectedHeap::allocate"}, {"<init>"}, {"/lib/x86_64-linux-gnu/libz.so.1.2.13"},
+           {"memcpy@plt"}, {"memcpy@@GLIBC_2.14"}, {"/home/ann/lib/libshop.so", "#/libshop.so"},
            {"script https://example.com/a.js", "script #"}, {"Proxy_10.1.2.3", "Proxy_#"},
            {"mails ann@example.org once", "mails # once"});
 }
@@ -98,6 +99,12 @@ Test(masks, only_the_main_class_of_a_command_line_stays)
 {
     EXPECT(TREAT_MAIN_CLASS, {"com.example.Shop"}, {"Shop --user ann", "Shop"},
            {"/home/ann/shop.jar", "#"}, {"Ann files/shop.jar", "#"}, {"Shop.java a", "#"});
+}
+
+Test(masks, only_plain_settings_stay)
+{
+    EXPECT(TREAT_SETTING, {"true"}, {"20 ms"}, {"150/s"}, {"-1"}, {"2.8.1"}, {"everyChunk"},
+           {"all-threads"}, {"ann/app.jfr", "#"}, {"10.1.2.3", "#"}, {"s3cr3t", "#"});
 }
 
 Test(masks, only_versions_of_the_system_stay)

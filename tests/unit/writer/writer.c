@@ -161,7 +161,7 @@ static int count_drop(void *context, const struct jfr_dropped *dropped, struct j
 Test(writer, a_bounded_file_never_passes_its_bound_whatever_the_chunks_sizes)
 {
     enum { BOUND = JFR_SMALLEST_BOUND_BYTES + 777 };
-    static char text[BOUND / 16 - 100];
+    static char text[BOUND / 8 - 100];
     unsigned seed = 1;
     for (size_t i = 0; i < sizeof text; i++)
         text[i] = (char)rand_r(&seed);
