@@ -20,6 +20,7 @@ static const struct command {
     {"summary", "FILE...", "Count the events of each type", summary_command},
     {"metadata", "FILE...", "List the types, with their fields and units", metadata_command},
     {"print", "FILE...", "Print events as text or JSON", print_command},
+    {"export", "FILE...", "Write a web page, collapsed stacks or a trace", export_command},
 };
 
 static void print_help(FILE *out)

@@ -19,6 +19,7 @@ int view_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int share_command(int argc, char **argv);
 int repair_command(int argc, char **argv);
+int export_command(int argc, char **argv);
 int metadata_command(int argc, char **argv);
 int print_command(int argc, char **argv);
 int summary_command(int argc, char **argv);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { REPLACEMENT_CHARACTER = 0xfffd };
+enum { REPLACEMENT_CHARACTER = 0xfffd, SHORTEST_CLASS = 7 };
 
 bool fit_has_unicode(void)
 {
@@ -77,8 +77,7 @@ static bool is_name_part(char byte)
     return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || byte == '.';
 }
 
-/* The length of the "java.util." at the start of `word`; 0 unless a class follows it. */
-static size_t package_length(const char *word)
+size_t fit_package_length(const char *word)
 {
     const char *at = word;
     while (g_ascii_islower(*at)) {
@@ -94,7 +93,7 @@ static char *shorten_packages(const char *text, bool keep_initials)
 {
     GString *shorter = g_string_new(NULL);
     while (*text) {
-        const char *class_name = text + package_length(text);
+        const char *class_name = text + fit_package_length(text);
         for (; keep_initials && text < class_name; text = strchr(text, '.') + 1)
             g_string_append_printf(shorter, "%c.", *text);
         const char *end = class_name;
@@ -122,6 +121,16 @@ char *fit_names(const char *text, int columns)
     return fit_cut(shorter, columns);
 }
 
+char *fit_label(const char *text, int columns)
+{
+    g_autofree char *shorter = fit_packages(text, columns);
+    if (fits(shorter, columns) || strchr(shorter, ' ') || columns < 2)
+        return fit_cut(shorter, columns);
+    const char *tail = end_of_fitting(shorter, fit_width(shorter) - columns / 2 + 1);
+    g_autofree char *head = fit_cut(shorter, columns - fit_width(tail));
+    return g_strconcat(head, tail, NULL);
+}
+
 char *fit_frame(const char *text, int columns)
 {
     g_autofree char *shorter = fit_packages(text, columns);
@@ -129,7 +138,7 @@ char *fit_frame(const char *text, int columns)
     if (fits(shorter, columns) || !method || strchr(shorter, ' '))
         return fit_cut(shorter, columns);
     int class_columns = columns - fit_width(method);
-    if (class_columns < 3)
+    if (class_columns < SHORTEST_CLASS)
         return fit_cut(method + 1, columns);
     g_autofree char *whole_class = g_strndup(shorter, method - shorter);
     g_autofree char *class_name = fit_cut(whole_class, class_columns);
@@ -147,7 +156,10 @@ char **fit_wrap(const char *text, int columns, int max_lines)
             text = "";
         } else {
             const char *space = *end ? memrchr(text, ' ', end - text + 1) : NULL;
-            if (space && space > text)
+            const char *gap = *end ? g_strrstr_len(text, end - text + 1, "  ") : NULL;
+            if (gap && gap - text > (end - text) / 2)
+                end = gap;
+            else if (space && space > text)
                 end = space;
             line = g_strndup(text, end - text);
             text = end + strspn(end, " ");

@@ -14,6 +14,9 @@ gunichar fit_next(const char **text, int *columns);
 
 int fit_width(const char *text);
 
+/* The length in bytes of the "java.util." at the start of `word`; 0 unless a class follows it. */
+size_t fit_package_length(const char *word);
+
 /* Shortens the Java names within `text` as far as needed: packages go down to their initials, then
  * altogether. The result, which the caller frees, may still be too wide. */
 char *fit_packages(const char *text, int columns);
@@ -26,10 +29,14 @@ char *fit_cut(const char *text, int columns);
 /* Shortens packages first, and only then cuts the end off. */
 char *fit_names(const char *text, int columns);
 
+/* As fit_names(), but a single word loses its middle: threads and paths differ at their ends. */
+char *fit_label(const char *text, int columns);
+
 /* As fit_names() for one frame, but gives up the class before the method and its line. */
 char *fit_frame(const char *text, int columns);
 
-/* Breaks `text` between words into at most `max_lines` lines, freed with g_strfreev(). */
+/* Breaks `text` into at most `max_lines` lines, between words and by choice at a wide gap. Free
+ * them with g_strfreev(). */
 char **fit_wrap(const char *text, int columns, int max_lines);
 
 #endif

@@ -28,7 +28,7 @@ struct app {
     struct activity activity;
     /* Keys that act on rows wait here until the rows exist, so that typing ahead works. */
     GArray *inputs;
-    bool gave_up; /* the last of them was pressed after the progress appeared */
+    
     bool helping, quitting;
     int help_scroll;
 };
@@ -152,37 +152,52 @@ static bool is_urgent(const struct app *app, struct input input)
            action == ACTION_QUIT;
 }
 
-/* The place in the queue of the input to handle now, or -1 to wait. Those before it are dropped. */
-static int next_input(const struct app *app)
+static bool must_wait(const struct app *app, struct input input)
 {
-    const struct input *inputs = (const void *)app->inputs->data;
-    if (app->inputs->len == 0)
-        return -1;
-    bool typing = app->session.dialog && keys_action(inputs[0]) != ACTION_OPEN;
-    if (!app->activity.essential || typing || is_urgent(app, inputs[0]))
-        return 0;
-    int last = (int)app->inputs->len - 1;
-    return app->gave_up && is_urgent(app, inputs[last]) ? last : -1;
+    bool typing = app->session.dialog && keys_action(input) != ACTION_OPEN;
+    return app->activity.essential && !typing && !is_urgent(app, input);
+}
+
+/* Whether a key behind those that wait would be a command, and not part of a typed text. */
+static bool no_text_follows(const struct app *app)
+{
+    for (guint i = 0; i < app->inputs->len; i++) {
+        enum action action = keys_action(g_array_index(app->inputs, struct input, i));
+        if (action >= ACTION_SEARCH)
+            return false;
+    }
+    return !app->session.dialog;
+}
+
+static void read_inputs(struct app *app)
+{
+    g_autoptr(GArray) batch = g_array_new(false, false, sizeof(struct input));
+    int wait_ms = app->activity.busy ? PROGRESS_TICK_MS : follow_wait_ms(&app->follow);
+    for (struct input input; (input = terminal_read(wait_ms)).kind != INPUT_NONE; wait_ms = 0) {
+        if (input.kind == INPUT_END) {
+            app->quitting = true;
+            return;
+        }
+        g_array_append_val(batch, input);
+    }
+    /* A key pressed by itself at the sight of the progress gives up on those that wait. */
+    const struct input *inputs = (const void *)batch->data;
+    if (batch->len == 1 && app->activity.age_us >= NOTICEABLE_US && is_urgent(app, inputs[0]) &&
+        (keys_action(inputs[0]) == ACTION_BACK || no_text_follows(app)))
+        g_array_set_size(app->inputs, 0);
+    g_array_append_vals(app->inputs, inputs, batch->len);
 }
 
 static void run(struct app *app)
 {
     while (!app->quitting) {
         show_frame(app);
-        int next = next_input(app);
-        if (next >= 0) {
-            struct input input = g_array_index(app->inputs, struct input, next);
-            g_array_remove_range(app->inputs, 0, next + 1);
-            handle(app, input);
-            continue;
-        }
-        struct input input =
-            terminal_read(app->activity.busy ? PROGRESS_TICK_MS : follow_wait_ms(&app->follow));
-        if (input.kind == INPUT_END)
-            return;
-        if (input.kind != INPUT_NONE) {
-            g_array_append_val(app->inputs, input);
-            app->gave_up = app->activity.age_us >= NOTICEABLE_US;
+        const struct input *next = (const void *)app->inputs->data;
+        if (app->inputs->len > 0 && !must_wait(app, *next)) {
+            handle(app, *next);
+            g_array_remove_index(app->inputs, 0);
+        } else {
+            read_inputs(app);
         }
     }
 }

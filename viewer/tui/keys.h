@@ -25,7 +25,8 @@ enum action {
     ACTION_SCREEN,
     ACTION_NEXT_SCREEN,
     ACTION_PREVIOUS_SCREEN,
-    ACTION_SEARCH,
+    /* Those from here on may open a prompt. */
+ ACTION_SEARCH,
     ACTION_NEXT_MATCH,
     ACTION_PREVIOUS_MATCH,
     ACTION_FILTER,

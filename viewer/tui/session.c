@@ -69,6 +69,7 @@ struct axis session_axis(const struct session *session, struct selection selecti
 void session_push(struct session *session, const struct page_ops *ops, void *state,
                   const char *title)
 {
+    g_clear_pointer(&session->search, g_free);
     struct page *page = g_new(struct page, 1);
     *page = (struct page){ops, state, g_strdup(title), session->pages[session->screen]};
     session->pages[session->screen] = page;

@@ -61,7 +61,7 @@ struct session {
     struct page *pages[SCREEN_COUNT]; /* the top one of each screen, or NULL before its first use */
     bool came_from_overview;
     bool draw_again; /* set while drawing: this frame is not fit to show */
-    char *search;
+    char *search;    /* lasts until another page is shown */
     struct dialog *dialog;
     char *message;
     bool message_is_error;

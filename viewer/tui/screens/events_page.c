@@ -99,6 +99,8 @@ static void *build_details(struct desk *desk, const struct query *query,
     if (event_cache_get(desk->cache, event_list_locator(list, request->first), &event)) {
         add_fields(sheet, &event, request->width);
         g_autoptr(GArray) lines = stack_lines(desk->model, event_stack(&event), 0);
+        if (lines->len > 0)
+            sheet_add_field(sheet, "Stack Trace", "", request->width);
         sheet_add_stack(sheet, lines, request->folded);
     }
     return sheet;

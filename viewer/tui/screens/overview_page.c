@@ -151,7 +151,7 @@ static void draw_startup(struct overview_page *page, const char *startup, struct
 
 static int chart_width(int width)
 {
-    return width < 100 ? (width - LABEL_WIDTH) * 2 / 5 : width - LABEL_WIDTH - 56;
+    return width < 100 ? (width - LABEL_WIDTH) / 3 : width - LABEL_WIDTH - 56;
 }
 
 static void draw_lanes(struct overview_page *page, const struct timeline *timeline,

@@ -7,7 +7,7 @@
 #include "tui/widgets/grid.h"
 
 enum { CHARTED_ROWS = 64, NARROWEST_CHART = 14, WIDEST_CHART = 100, MOST_CHOICES = 16 };
-enum { NOTE_LINES = 2, SMALLEST_TABLE = 5 };
+enum { NOTE_LINES = 2, SMALLEST_TABLE = 5, WIDE_SCREEN = 150 };
 
 /* How a view differs from the others. The last row stands for any view. */
 static const struct manner {
@@ -15,12 +15,13 @@ static const struct manner {
     enum style style;
     enum action opens; /* what Enter does; ACTION_OPEN shows the stack */
     const char *opens_text;
-    bool always_charted;
+    bool main_table_only;     /* the others repeat what the pane shows */
+    bool charts_first_column; /* each row has a chart, all on the scale of that column */
 } manners[] = {
     {"exceptions", STYLE_ORANGE, ACTION_DIRECTION, "callers"},
-    {"deopts", STYLE_PURPLE, ACTION_EVENTS, "events"},
-    {"depth", STYLE_YELLOW, ACTION_OPEN, "whole stack", true},
-    {"pauses", STYLE_RED, ACTION_OPEN, "details"},
+    {"deopts", STYLE_PURPLE, ACTION_EVENTS, "events", true},
+    {"depth", STYLE_YELLOW, ACTION_OPEN, "whole stack", true, true},
+    {"pauses", STYLE_RED, ACTION_OPEN, "details", true},
     {"events", STYLE_BLUE, ACTION_EVENTS, "events"},
     {NULL, STYLE_GREEN, ACTION_DIRECTION, "callers"},
 };
@@ -63,6 +64,11 @@ const struct table *threads_ask(struct session *session, struct answer *answer)
     request.selection.grep = session->selection.grep;
     const struct report *report = worker_ask(session->worker, answer, request);
     return report ? report_table(report, 0) : NULL;
+}
+
+static guint count_tables(const struct report_page *page, const struct report *report)
+{
+    return page->manner->main_table_only ? 1 : report->tables->len;
 }
 
 static struct table *table_of(const struct report_page *page, const struct report *report)
@@ -119,6 +125,24 @@ static int clicked_choice(const struct choices *choices, struct input input)
     return -1;
 }
 
+static const char *table_title(const struct report *report, size_t index)
+{
+    const struct table *table = report_table(report, index);
+    return table->title ? table->title : table->key;
+}
+
+static void draw_table_choices(struct report_page *page, const struct report *report,
+                               struct pen *pen)
+{
+    size_t chosen = MIN(page->table_index, report->tables->len - 1), first = chosen;
+    /* Those before the chosen one get at most half the line. */
+    for (int room = pen_room(pen) / 2; first > 0; first--)
+        if ((room -= fit_width(table_title(report, first - 1)) + 2) < 0)
+            break;
+    for (size_t i = first; i < report->tables->len; i++)
+        draw_choice(pen, &page->tables, i, table_title(report, i), i == chosen);
+}
+
 static void draw_summary(struct report_page *page, const struct report *report, struct rect *area)
 {
     struct rect text = rect_padded(*area);
@@ -130,8 +154,10 @@ static void draw_summary(struct report_page *page, const struct report *report, 
     int note_room = empty ? text.height : MAX(text.height / 5, 1);
     struct rect notes = text;
     notes.height = MIN(notes.height, note_room);
+    const char *explained = empty ? NULL : table_row(table_of(page, report), 0)->explanation;
     for (guint i = 0; i < report->notes->len; i++)
-        paint_paragraph(&notes, STYLE_WARNING, report->notes->pdata[i], empty ? 8 : NOTE_LINES);
+        if (g_strcmp0(report->notes->pdata[i], explained) != 0)
+            paint_paragraph(&notes, STYLE_WARNING, report->notes->pdata[i], empty ? 8 : NOTE_LINES);
     rect_take_top(&text, notes.y - text.y);
     if (empty && !report->headline && report->notes->len == 0)
         paint_paragraph(&text, STYLE_FAINT, "Nothing here in this selection.", 1);
@@ -143,13 +169,9 @@ static void draw_summary(struct report_page *page, const struct report *report, 
         for (int i = 0; page->view->groupings[i]; i++)
             draw_choice(&pen, &page->groupings, i, page->view->groupings[i], i == page->grouping);
     }
-    if (report->tables->len > 1) {
+    if (count_tables(page, report) > 1) {
         struct pen pen = pen_take_line(&text);
-        for (guint i = 0; i < report->tables->len; i++) {
-            const struct table *table = report_table(report, i);
-            draw_choice(&pen, &page->tables, i, table->title ? table->title : table->key,
-                        table == table_of(page, report));
-        }
+        draw_table_choices(page, report, &pen);
     }
     rect_take_top(area, text.y - area->y);
 }
@@ -161,6 +183,9 @@ static void draw_row_charts(struct report_page *page, const struct table *table)
     spare.width = MIN(spare.width, WIDEST_CHART);
     if (spare.width < NARROWEST_CHART || spare.height == 0)
         return;
+    double full = 0;
+    for (guint i = 0; page->manner->charts_first_column && i < table->rows->len; i++)
+        full = MAX(full, table_row(table, i)->cells[0].number);
     bool any = false;
     for (size_t i = list->top; i < MIN(list_end(list), list->top + CHARTED_ROWS); i++) {
         const struct row *row = table_row(table, i);
@@ -168,8 +193,10 @@ static void draw_row_charts(struct report_page *page, const struct table *table)
         if (!focus_is_set(&row->focus) || row->focus.event_type)
             continue;
         any = true;
+        if (i == list->cursor)
+            pen_fill(pen_at(line, 0), STYLE_CHART_CURSOR, " ");
         row_chart_draw(&page->charts[i % CHARTED_ROWS], page->session, line, scope_of(page, row),
-                       page->manner->style);
+                       i == list->cursor ? STYLE_CHART_CURSOR : page->manner->style, full);
     }
     if (any)
         pen_text(&(struct pen){spare.x, spare.y - 1, spare.x + spare.width}, STYLE_COLUMNS,
@@ -208,9 +235,11 @@ static void draw(void *state, struct rect area)
                : has_details(first) ? area.height * 2 / 3
                                     : area.height;
     grid_place(&page->grid, rect_take_top(&area, (int)MIN(count + 1, (size_t)most)), count);
-    grid_draw(&page->grid, table, 0, page->manner->always_charted ? NARROWEST_CHART + 2 : 0);
-    draw_row_charts(page, table);
+    bool charted =
+        page->manner->charts_first_column || (area.width >= WIDE_SCREEN && first->focus.kinds);
+    grid_draw(&page->grid, table, 0, charted ? MAX(area.width / 6, NARROWEST_CHART) + 2 : 0);
     list_mark_cursor(&page->grid.list);
+    draw_row_charts(page, table);
     const struct row *row = cursor_row(page, table);
     row_pane_draw(&page->pane, page->session, area, row, scope_of(page, row), page->manner->style);
 }
@@ -271,7 +300,7 @@ static bool handle(void *state, enum action action)
             show_table(page, groupings[page->grouping + 1] ? page->grouping + 1 : 0, 0);
         return groupings;
     case ACTION_SHAPE:
-        show_table(page, page->grouping, (page->table_index + 1) % report->tables->len);
+        show_table(page, page->grouping, (page->table_index + 1) % count_tables(page, report));
         return true;
     case ACTION_SORT:
         page->session->dialog =
@@ -324,7 +353,7 @@ static const struct hint *hints(const void *state)
         *hint++ = (struct hint){ACTION_OPEN, page->manner->opens_text};
     if (row && page->view->groupings)
         *hint++ = (struct hint){ACTION_GROUP, "group"};
-    if (report && report->tables->len > 1)
+    if (report && count_tables(page, report) > 1)
         *hint++ = (struct hint){ACTION_SHAPE, "next table"};
     if (row)
         *hint++ = (struct hint){ACTION_SORT, "sort"};

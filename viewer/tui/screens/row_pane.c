@@ -4,7 +4,8 @@
 #include "tui/widgets/chart.h"
 #include "tui/widgets/sheet.h"
 
-enum { SIDE_BY_SIDE_WIDTH = 130, EXPLANATION_LINES = 4, TALLEST_CHART = 10, SCROLL_LINES = 3 };
+enum { SIDE_BY_SIDE_WIDTH = 130, EXPLANATION_LINES = 4, TALLEST_CHART = 8, SCROLL_LINES = 3 };
+enum { ROOMY_HEIGHT = 16 };
 
 static void *build_series(struct desk *desk, const struct query *query,
                           const struct request *request)
@@ -26,12 +27,15 @@ static struct request series_request(const struct session *session, const struct
 }
 
 void row_chart_draw(struct answer *answer, struct session *session, struct rect area,
-                    struct scope scope, enum style style)
+                    struct scope scope, enum style style, double full)
 {
     struct request request = series_request(session, &row_series_work, scope, area.width);
     const struct series *series = worker_ask(session->worker, answer, request);
-    if (series)
-        chart_draw(area, series, request.axis.buckets, style);
+    if (!series)
+        return;
+    struct series scaled = *series;
+    scaled.max = MAX(series->max, full);
+    chart_draw(area, &scaled, request.axis.buckets, style);
 }
 
 static void draw_series(struct row_pane *pane, struct session *session, struct rect area,
@@ -61,22 +65,25 @@ struct request row_pane_stack(const struct row_pane *pane, const struct row *row
 void row_pane_draw(struct row_pane *pane, struct session *session, struct rect area,
                    const struct row *row, struct scope scope, enum style style)
 {
+    bool cramped = area.height < ROOMY_HEIGHT && area.width < SIDE_BY_SIDE_WIDTH;
     if (row->explanation) {
         paint_heading(&area, "");
         struct rect text = rect_padded(rect_padded(area));
-        paint_paragraph(&text, STYLE_PLAIN, row->explanation, EXPLANATION_LINES);
+        paint_paragraph(&text, STYLE_ACCENT, row->explanation, EXPLANATION_LINES);
         rect_take_top(&area, text.y - area.y);
     }
     struct rect chart = {0};
     if (focus_is_set(&row->focus) && row->stack && area.width >= SIDE_BY_SIDE_WIDTH) {
         chart = rect_take_right(&area, area.width / 2);
         chart.height = MIN(chart.height, TALLEST_CHART + 2);
-    } else if (focus_is_set(&row->focus) && area.height >= (row->stack ? 7 : 3)) {
-        int height = row->stack ? area.height / 5 : area.height - 2;
-        chart = rect_take_bottom(&area, CLAMP(height, 1, TALLEST_CHART) + 2);
+    } else if (focus_is_set(&row->focus) && row->stack && area.height >= 7) {
+        chart = rect_take_bottom(&area, MIN(area.height / 5, TALLEST_CHART) + 2);
+    } else if (focus_is_set(&row->focus) && !row->stack && area.height >= 3) {
+        chart = rect_take_top(&area, TALLEST_CHART + 2);
     }
     if (row->stack) {
-        paint_heading(&area, "Stack");
+        if (!cramped || !row->explanation)
+            paint_heading(&area, "Stack");
         const GArray *sheet = worker_ask(session->worker, &pane->stack, row_pane_stack(pane, row));
         if (answer_replaced(&pane->stack))
             pane->scroll = 0;

@@ -22,8 +22,9 @@ bool row_pane_handle(struct row_pane *pane, enum action action);
 
 void row_pane_clear(struct row_pane *pane);
 
-/* Draws the scope's events over time in `area`, with no axis, when the worker has time. */
+/* Draws the scope's events over time in `area`, with no axis, when the worker has time. A
+ * full column stands for `full`, or for the row's own greatest value if that is more. */
 void row_chart_draw(struct answer *answer, struct session *session, struct rect area,
-                    struct scope scope, enum style style);
+                    struct scope scope, enum style style, double full);
 
 #endif

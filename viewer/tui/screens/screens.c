@@ -41,6 +41,7 @@ void screens_show(struct session *session, enum screen_id screen)
 {
     session->screen = screen;
     session->came_from_overview = false;
+    g_clear_pointer(&session->search, g_free);
     if (!session->pages[screen])
         open_first_page(session, 0, (struct focus){0});
 }

@@ -2,6 +2,7 @@
 #include "tui/screens/pages.h"
 
 #include "analysis/account.h"
+#include "output/fit.h"
 #include "tui/widgets/chart.h"
 #include "tui/widgets/lanes.h"
 #include "tui/widgets/ruler.h"
@@ -161,12 +162,16 @@ static void draw_row(struct timeline_page *page, const struct timeline *timeline
     struct pen label = pen_take(&pen, chart.x - line.x - 1);
     struct pen whole_label = label;
     pen_text(&label, STYLE_PLAIN, chosen ? theme_glyph(GLYPH_POINTER) : " ");
-    pen_text(&label, lane == LANE_COUNT ? STYLE_PLAIN : STYLE_STRONG, series->name);
+    pen_label(&label, lane == LANE_COUNT ? STYLE_PLAIN : STYLE_STRONG, series->name);
     if (chosen)
         theme_restyle(whole_label.x, whole_label.y, pen_room(&whole_label), STYLE_CURSOR);
-    pen_skip(&pen, chart.width + 3);
-    if (series->summary && line.width >= WIDE_SCREEN)
-        pen_text(&pen, STYLE_FAINT, series->summary);
+    rect_take_left(&line, chart.x + chart.width + 2 - line.x);
+    g_auto(GStrv) summary =
+        fit_wrap(series->summary ? series->summary : "", line.width - 1, line.height);
+    for (int i = 0, count = (int)g_strv_length(summary); i < count; i++) {
+        pen = pen_at(line, line.height - count + i);
+        pen_text(&pen, STYLE_FAINT, summary[i]);
+    }
 }
 
 static void draw_rows(struct timeline_page *page, const struct timeline *timeline)
@@ -210,7 +215,7 @@ static void draw_cursor_and_range(const struct timeline_page *page, struct rect 
     }
     int column = ruler_column(&page->ruler, page->ruler.cursor_ns);
     for (int y = lanes.y; y < lanes.y + lanes.height && column < lanes.width; y++)
-        theme_restyle(lanes.x + column, y, 1, STYLE_TIME_CURSOR);
+        theme_restyle(lanes.x + column, y, 1, STYLE_CHART_CURSOR);
     pen_skip(&below, column);
     pen_text(&below, STYLE_STRONG, theme_glyph(GLYPH_CARET));
 }
@@ -241,9 +246,14 @@ static void draw_pane(struct timeline_page *page, const struct timeline *timelin
     area = rect_padded(area);
     const GPtrArray *lines = worker_ask(page->session->worker, &page->account,
                                         session_request(page->session, &account_work, scope));
-    for (guint i = 0; lines && i < lines->len; i++)
-        paint_paragraph(&area, STYLE_PLAIN, lines->pdata[i],
-                        area.height - (int)(lines->len - i) > 0 ? 2 : 1);
+    for (guint i = 0; lines && i < lines->len; i++) {
+        int room = MAX(area.height - (int)(lines->len - 1 - i), 1);
+        g_auto(GStrv) parts = fit_wrap(lines->pdata[i], area.width - 2, room);
+        for (char **part = parts; *part; part++) {
+            struct pen pen = pen_take_line(&area);
+            pen_printf(&pen, STYLE_PLAIN, "%s%s", part == parts ? "" : "  ", *part);
+        }
+    }
 }
 
 static void draw_scale(const struct timeline_page *page, struct rect line)
@@ -272,7 +282,7 @@ static void draw(void *state, struct rect area)
     struct rect scale = rect_take_top(&area, 1);
     struct rect phases = rect_take_top(&area, timeline && timeline->phases->len > 0);
     struct rect rows = area;
-    rect_take_bottom(&rows, 2 + PANE_LINES + area.height / 12);
+    rect_take_bottom(&rows, 2 + (wide ? PANE_LINES + 1 : 2 * PANE_LINES - 1));
     rows.height -= place_rows(page, rows);
     rect_take_top(&area, rows.height);
 

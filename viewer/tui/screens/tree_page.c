@@ -33,6 +33,11 @@ static void *list_types(struct desk *desk, const struct query *query, const stru
     GArray *types = g_array_new(false, false, sizeof(struct stacked_type));
     for (guint i = 0; i < names->len; i++) {
         struct stacked_type type = {names->pdata[i], focus_on_type(desk->model, names->pdata[i])};
+        /* Our own samples take in waiting threads too. Without a focus, a tree has the others. */
+        if (i == 0 && g_str_equal(type.name, "jfrtui.StackDepth")) {
+            g_array_append_vals(types, &(struct stacked_type){"Running time"}, 1);
+            type.name = "Wall time, waiting included";
+        }
         g_array_append_val(types, type);
     }
     return types;
@@ -142,10 +147,11 @@ static void draw_node(const struct tree *tree, uint32_t index, struct rect area)
     paint_heading(&area, "");
     area = rect_padded(area);
     struct pen pen = pen_take_line(&area);
-    pen_frame(&pen, node->owner == OWNER_APP ? STYLE_OWN_CODE : STYLE_STRONG, node->name);
+    pen_code(&pen, node->owner == OWNER_APP ? STYLE_OWN_CODE : STYLE_STRONG, node->name);
     pen = pen_take_line(&area);
-    pen_printf(&pen, STYLE_PLAIN, "%s, %s of all   %s end here", total, share, self);
-    pen_printf(&pen, STYLE_FAINT, "   frame %u   %s", node->depth, kind);
+    pen_printf(&pen, STYLE_PLAIN, "%s, %s of all   self %s", total, share, self);
+    if (index)
+        pen_printf(&pen, STYLE_FAINT, "   depth %u   %s", node->depth, kind);
 }
 
 static bool choose_first_type(struct tree_page *page, struct rect area)

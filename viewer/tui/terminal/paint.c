@@ -110,6 +110,20 @@ void pen_frame(struct pen *pen, enum style style, const char *text)
     write_fitted(pen, style, fitted);
 }
 
+void pen_label(struct pen *pen, enum style style, const char *text)
+{
+    g_autofree char *fitted = fit_label(text, pen_room(pen));
+    write_fitted(pen, style, fitted);
+}
+
+void pen_code(struct pen *pen, enum style style, const char *text)
+{
+    g_autofree char *fitted = fit_frame(text, pen_room(pen));
+    g_autofree char *package = g_strndup(fitted, fit_package_length(fitted));
+    write_fitted(pen, STYLE_FAINT, package);
+    write_fitted(pen, style, fitted + strlen(package));
+}
+
 void pen_printf(struct pen *pen, enum style style, const char *format, ...)
 {
     va_list arguments;

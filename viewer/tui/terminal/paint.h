@@ -38,10 +38,13 @@ struct pen pen_take_end(struct pen *pen, int columns);
 int pen_room(const struct pen *pen);
 void pen_skip(struct pen *pen, int columns);
 
-/* Text that does not fit is cut, or shortened as fit_names() and fit_frame() do. */
+/* Text that does not fit is cut, or shortened as fit_names(), fit_frame() and fit_label() do. */
 void pen_text(struct pen *pen, enum style style, const char *text);
 void pen_names(struct pen *pen, enum style style, const char *text);
 void pen_frame(struct pen *pen, enum style style, const char *text);
+void pen_label(struct pen *pen, enum style style, const char *text);
+/* As pen_frame(), with the package faint. */
+void pen_code(struct pen *pen, enum style style, const char *text);
 void pen_printf(struct pen *pen, enum style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Writes against the end of the line, and takes that part from the pen. */

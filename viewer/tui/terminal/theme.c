@@ -40,7 +40,7 @@ static const struct {
     [STYLE_TAB] = {{231, 31, A_BOLD}, {COLOR_BLACK, COLOR_CYAN}, A_BOLD},
     [STYLE_COLUMNS] = TEXT(DEFAULT, DEFAULT, A_BOLD),
     [STYLE_CURSOR] = {{231, 24, A_BOLD}, {DEFAULT, DEFAULT, A_REVERSE}, A_REVERSE},
-    [STYLE_TIME_CURSOR] = {{231, 24}, {COLOR_WHITE, COLOR_BLUE}, A_BOLD},
+    [STYLE_CHART_CURSOR] = {{117, 24}, {COLOR_CYAN, COLOR_BLUE}, A_BOLD},
     [STYLE_MATCH] = {{16, 213}, {COLOR_BLACK, COLOR_MAGENTA}, A_UNDERLINE | A_BOLD},
     [STYLE_SEVERE] = TEXT(167, COLOR_RED, A_BOLD),
     [STYLE_WARNING] = TEXT(172, COLOR_YELLOW, A_NORMAL),
@@ -66,19 +66,19 @@ static const struct {
 };
 
 static const char *const glyphs[][2] = {
-    [GLYPH_ELLIPSIS] = {"~", "…"},    [GLYPH_POINTER] = {">", ">"},
-    [GLYPH_OPEN] = {"-", "▾"},        [GLYPH_CLOSED] = {"+", "▸"},
-    [GLYPH_CRUMB] = {">", "›"},       [GLYPH_DOT] = {"*", "•"},
-    [GLYPH_ASCENDING] = {"^", "▴"},   [GLYPH_DESCENDING] = {"v", "▾"},
-    [GLYPH_HORIZONTAL] = {"-", "─"},  [GLYPH_VERTICAL] = {"|", "│"},
-    [GLYPH_TOP_LEFT] = {"+", "┌"},    [GLYPH_TOP_RIGHT] = {"+", "┐"},
-    [GLYPH_BOTTOM_LEFT] = {"+", "└"}, [GLYPH_BOTTOM_RIGHT] = {"+", "┘"},
-    [GLYPH_CARET] = {"^", "▲"},       [GLYPH_EDGE] = {"|", "▏"},
-    [GLYPH_THUMB] = {"#", "┃"},       [GLYPH_SHADE] = {".", "░"},
-    [GLYPH_GAP] = {"/", "╱"},
+    [GLYPH_ELLIPSIS] = {"~", "…"},     [GLYPH_POINTER] = {">", ">"},
+    [GLYPH_OPEN] = {"-", "▾"},         [GLYPH_CLOSED] = {"+", "▸"},
+    [GLYPH_CRUMB] = {">", "›"},        [GLYPH_AT_LEAST] = {">=", "≥"},
+    [GLYPH_DOT] = {"*", "•"},          [GLYPH_ASCENDING] = {"^", "▴"},
+    [GLYPH_DESCENDING] = {"v", "▾"},   [GLYPH_HORIZONTAL] = {"-", "─"},
+    [GLYPH_VERTICAL] = {"|", "│"},     [GLYPH_TOP_LEFT] = {"+", "┌"},
+    [GLYPH_TOP_RIGHT] = {"+", "┐"},    [GLYPH_BOTTOM_LEFT] = {"+", "└"},
+    [GLYPH_BOTTOM_RIGHT] = {"+", "┘"}, [GLYPH_CARET] = {"^", "▲"},
+    [GLYPH_EDGE] = {"|", "▏"},         [GLYPH_THUMB] = {"#", "┃"},
+    [GLYPH_WAITING] = {".", "·"},      [GLYPH_GAP] = {"/", "╱"},
 };
 
-static const char *const columns[][9] = {{" ", "_", ".", ":", "-", "=", "+", "*", "#"},
+static const char *const columns[][9] = {{" ", "_", "_", "-", "-", "=", "=", "#", "#"},
                                          {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}};
 static const char *const bars[][9] = {{" ", ".", ".", ".", ":", ":", ":", "#", "#"},
                                       {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"}};

@@ -20,7 +20,7 @@ enum style {
     STYLE_TAB,
     STYLE_COLUMNS,
     STYLE_CURSOR,
-    STYLE_TIME_CURSOR,
+    STYLE_CHART_CURSOR,
     STYLE_MATCH,
     STYLE_SEVERE,
     STYLE_WARNING,
@@ -53,6 +53,7 @@ enum glyph {
     GLYPH_OPEN,
     GLYPH_CLOSED,
     GLYPH_CRUMB,
+    GLYPH_AT_LEAST,
     GLYPH_DOT,
     GLYPH_ASCENDING,
     GLYPH_DESCENDING,
@@ -65,7 +66,7 @@ enum glyph {
     GLYPH_CARET,
     GLYPH_EDGE,
     GLYPH_THUMB,
-    GLYPH_SHADE,
+    GLYPH_WAITING,
     GLYPH_GAP,
 };
 

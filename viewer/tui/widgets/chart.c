@@ -33,9 +33,9 @@ enum style lane_style(enum lane lane)
     return styles[lane];
 }
 
-static int eighths_of(double share, int cells)
+static int eighths_of(double share, int full)
 {
-    return share > 0 ? (int)fmax(1, round(fmin(share, 1) * cells * 8)) : 0;
+    return share > 0 ? (int)fmax(1, round(fmin(share, 1) * full)) : 0;
 }
 
 void chart_draw(struct rect area, const struct series *series, size_t buckets, enum style style)
@@ -44,9 +44,10 @@ void chart_draw(struct rect area, const struct series *series, size_t buckets, e
     for (int row = 0; row < area.height && series->values; row++) {
         struct pen pen = pen_at(area, area.height - 1 - row);
         for (size_t i = 0; i < buckets && pen_room(&pen) > 0; i++) {
-            int eighths = eighths_of(series->values[i] / full, area.height) - row * 8;
+            /* The top eighth stays empty, to part this chart from the one above. */
+            int eighths = eighths_of(series->values[i] / full, area.height * 8 - 1) - row * 8;
             if (eighths <= 0 && row == 0 && series->waiting && series->waiting[i] > 0)
-                pen_text(&pen, STYLE_RULE, theme_glyph(GLYPH_SHADE));
+                pen_text(&pen, STYLE_RULE, theme_glyph(GLYPH_WAITING));
             else if (eighths <= 0)
                 pen_skip(&pen, 1);
             else
@@ -57,7 +58,7 @@ void chart_draw(struct rect area, const struct series *series, size_t buckets, e
 
 void chart_draw_bar(struct pen pen, double share, enum style style)
 {
-    for (int eighths = eighths_of(share, pen_room(&pen)); eighths > 0; eighths -= 8)
+    for (int eighths = eighths_of(share, pen_room(&pen) * 8); eighths > 0; eighths -= 8)
         pen_text(&pen, style, theme_bar(eighths));
 }
 

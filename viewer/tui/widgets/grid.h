@@ -14,6 +14,7 @@ struct grid {
     size_t first_column;
     /* A column only ever widens, so that scrolling does not shake the table. */
     int wanted[GRID_MOST_COLUMNS];
+    int needed[GRID_MOST_COLUMNS]; /* without packages */
     /* As last drawn: the columns meant for a person, from first_column on. */
     size_t columns[GRID_MOST_COLUMNS];
     int widths[GRID_MOST_COLUMNS];

@@ -22,6 +22,8 @@ static struct pen pen_for_line(struct rect inside, int line, int rows, int scrol
 
 void help_draw(struct rect area, int *scroll)
 {
+    for (int row = 0; row < area.height; row++)
+        pen_fill(pen_at(area, row), STYLE_PLAIN, " ");
     int columns = area.width >= 2 * COLUMN_WIDTH + 4 ? 2 : 1;
     int rows = (count_lines() + columns - 1) / columns;
     struct rect inside = paint_box(area, columns * COLUMN_WIDTH, rows, "Keys");

@@ -90,7 +90,7 @@ static void draw_row(const struct outline *outline, const struct tree *tree, siz
                       : outline->open[row->node] ? GLYPH_OPEN
                                                  : GLYPH_CLOSED;
     pen_printf(&pen, STYLE_KEY, "%s ", is_branch(tree, row->node) ? theme_glyph(sign) : " ");
-    pen_frame(&pen, node->owner == OWNER_APP ? STYLE_OWN_CODE : STYLE_PLAIN, node->name);
+    pen_code(&pen, node->owner == OWNER_APP ? STYLE_OWN_CODE : STYLE_PLAIN, node->name);
 }
 
 void outline_draw(struct outline *outline, struct rect area, const struct tree *tree,

@@ -105,7 +105,7 @@ void sheet_draw_line(struct pen pen, const struct sheet_line *line)
     if (line->remark_style == STYLE_FAINT && fit_width(line->text) + remark_width > pen_room(&pen))
         remark_width = 0;
     pen.end -= remark_width;
-    pen_frame(&pen, line->style, line->text);
+    pen_code(&pen, line->style, line->text);
     pen.end += remark_width;
     if (remark_width)
         pen_printf(&pen, line->remark_style, "  %s", line->remark);

@@ -1,0 +1,1 @@
+"""The terminal viewer, driven through tmux as its user would drive it."""
