@@ -29,8 +29,7 @@ uint64_t lane_intern(struct lane *lane, const struct jfr_type *type, const uint8
     /* Sent before it can be found, so that no event reaches the file ahead of it. */
     if (!send(lane, &entry, fields))
         return 0;
-    journal_remember(lane, hash, entry.key);
-    return entry.key;
+    return generation_put(lane->generation, hash, entry.key, NULL, 0);
 }
 
 /* The size of the entry in lane->encoded, or 0 if it is too large. */

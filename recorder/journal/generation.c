@@ -37,11 +37,9 @@ static size_t aligned(size_t size)
     return (size + 7) & ~(size_t)7;
 }
 
-const struct dictionary_entry *generation_find(const struct generation *generation, uint64_t hash)
+static inline const struct dictionary_entry *find_in_chain(const struct generation *generation,
+                                                           uint32_t offset, uint64_t hash)
 {
-    /* Pairs with the release in generation_put. */
-    uint32_t offset =
-        atomic_load_explicit(&generation->buckets[hash % DICTIONARY_BUCKETS], memory_order_acquire);
     while (offset) {
         const struct dictionary_entry *entry = (const void *)&generation->dictionary[offset];
         if (entry->hash == hash)
@@ -51,21 +49,31 @@ const struct dictionary_entry *generation_find(const struct generation *generati
     return NULL;
 }
 
-/* Two threads may put one hash at once. Both values are right, so either may be found. */
-void generation_put(struct generation *generation, uint64_t hash, uint64_t value,
+const struct dictionary_entry *generation_find(const struct generation *generation, uint64_t hash)
+{
+    /* Pairs with the release in generation_put. */
+    const _Atomic uint32_t *bucket = &generation->buckets[hash % DICTIONARY_BUCKETS];
+    return find_in_chain(generation, atomic_load_explicit(bucket, memory_order_acquire), hash);
+}
+
+uint64_t generation_put(struct generation *generation, uint64_t hash, uint64_t value,
                     const uint8_t *bytes, size_t size)
 {
     size_t needed = aligned(sizeof(struct dictionary_entry) + size);
     uint64_t offset = atomic_fetch_add(&generation->dictionary_used, needed);
     if (offset + needed > DICTIONARY_BYTES)
-        return;
+        return value;
     struct dictionary_entry *entry = (void *)&generation->dictionary[offset];
     _Atomic uint32_t *bucket = &generation->buckets[hash % DICTIONARY_BUCKETS];
     *entry = (struct dictionary_entry){hash, value, *bucket, size};
     if (size)
         memcpy(entry->bytes, bytes, size);
-    while (!atomic_compare_exchange_weak(bucket, &entry->next, offset))
-        ;
+    do {
+        const struct dictionary_entry *earlier = find_in_chain(generation, entry->next, hash);
+        if (earlier)
+            return earlier->value;
+    } while (!atomic_compare_exchange_weak(bucket, &entry->next, offset));
+    return value;
 }
 
 uint32_t generation_new_key(const struct jfr_type *type)

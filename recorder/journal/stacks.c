@@ -285,7 +285,9 @@ struct stack stacks_capture(struct lane *lane, const struct stack_request *reque
         if (infos)
             capture.stack = stacks_from_jvmti(lane, request, infos, count);
         free(infos);
-    } else if (checking && capture.stack.outcome == STACK_WHOLE) {
+    } else if (checking && capture.stack.outcome == STACK_WHOLE &&
+               !generation_is_crowded(lane->generation)) {
+        /* A full dictionary would give equal stacks different keys. */
         check(&capture);
     }
     return capture.stack;

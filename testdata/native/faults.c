@@ -3,7 +3,7 @@
  *   FAULT=write:N   its Nth change to a file fails with EIO
  *   FAULT=full:N    that one, and all later ones that would lengthen a file, fail with ENOSPC
  *   FAULT=kill:N    the process is killed during that change, between two of its pages
- *   FAULT=alloc:N   its Nth allocation fails
+ *   FAULT=alloc:N   its Nth allocation fails, counting the first few from each place in its code
  *
  * Prints "fault injected" on standard error if it came to that. */
 #include <dlfcn.h>
@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -47,15 +48,25 @@ static bool is(const char *kind)
     return strncmp(fault, kind, strlen(kind)) == 0;
 }
 
-/* This call's number, or 0 if it comes from elsewhere. */
-static long count_call(void *caller)
+static bool is_in_target(void *caller)
 {
     struct dl_find_object object;
     if (!victim || _dl_find_object(caller, &object) != 0)
-        return 0;
+        return false;
     const char *name = object.dlfo_link_map->l_name;
-    if (!strstr(*name ? name : program_invocation_name, target))
-        return 0;
+    return strstr(*name ? name : program_invocation_name, target);
+}
+
+/* A loop's thousandth allocation fails as its tenth does. */
+static bool is_repetition(void *caller)
+{
+    enum { PLACES = 1 << 20, COUNTED_FROM_ONE_PLACE = 10 };
+    static atomic_int calls_from[PLACES];
+    return ++calls_from[(uintptr_t)caller % PLACES] > COUNTED_FROM_ONE_PLACE;
+}
+
+static long count_call(void)
+{
     long number = ++calls;
     static const char message[] = "fault injected\n";
     if (number == victim)
@@ -65,7 +76,7 @@ static long count_call(void *caller)
 
 static bool allocation_fails(void *caller)
 {
-    if (!is("alloc") || count_call(caller) != victim)
+    if (!is("alloc") || !is_in_target(caller) || is_repetition(caller) || count_call() != victim)
         return false;
     errno = ENOMEM;
     return true;
@@ -106,7 +117,7 @@ static void die_writing(int fd, const struct iovec *pieces, int count, off_t off
 
 static bool change_fails(void *caller, int fd, const struct iovec *pieces, int count, off_t offset)
 {
-    long number = is("alloc") ? 0 : count_call(caller);
+    long number = !is("alloc") && is_in_target(caller) ? count_call() : 0;
     if (!number || number < victim)
         return false;
     size_t size = 0;

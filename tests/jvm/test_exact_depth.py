@@ -30,15 +30,15 @@ def exact_depths(oracle, file):
     return {name: event["depth"] for name, event in maximums(oracle, file).items() if event["exact"]}
 
 
-@pytest.mark.parametrize("mode, method, amount", [
-    ("hold", "burnAt", 50), ("spike", "descend", 10), ("throw", "throwAt", 3)])
-def test_recursion(jdk, oracle, mode, method, amount):
+@pytest.mark.parametrize("mode, method, caller, amount", [
+    ("hold", "burnAt", "hold", 50), ("spike", "descend", "spike", 10), ("throw", "throwAt", "throwRounds", 3)])
+def test_recursion(jdk, oracle, mode, method, caller, amount):
     arguments = program("Recursion", mode, 5000, amount)
     recorded = record(jdk, arguments, "depth=exact")
 
     peak = maximums(oracle, recorded.file)["main"]
     assert peak["exact"] and peak["depth"] == oracle_depths(jdk, arguments)["main"] == 5000
-    assert peak["stackTrace"].methods == [f"Recursion.{method}"] * 4998 + [f"Recursion.{mode}", "Recursion.main"]
+    assert peak["stackTrace"].methods == [f"Recursion.{method}"] * 4998 + [f"Recursion.{caller}", "Recursion.main"]
     assert recorded.stderr == ""
 
 
