@@ -22,6 +22,7 @@ static struct worker finisher;
 static void start_probes(JNIEnv *jni)
 {
     enum { LOCAL_REFERENCES = 64 };
+    vm_start();
     if (vm_internals)
         why_no_internals = self_check(jni);
     if (vm_internals)

@@ -42,9 +42,10 @@ int jfrw_frame_decompress(struct jfrw_buffer *buffer)
         }
         size_t produced = plain.capacity - plain.size;
         size_t consumed = buffer->size - at;
+        errno = 0; /* the shared library does not export the codes of its errors */
         wanted = LZ4F_decompress(context, out, &produced, buffer->data + at, &consumed, NULL);
         if (LZ4F_isError(wanted) || produced + consumed == 0)
-            err = -EIO;
+            err = errno == ENOMEM ? -ENOMEM : -EIO;
         plain.size += produced;
         at += consumed;
     }

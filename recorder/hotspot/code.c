@@ -296,3 +296,10 @@ uintptr_t code_original_pc(const struct blob *blob, uintptr_t pc, uintptr_t sp)
     }
     return pc;
 }
+
+bool code_is_cache_flush(uintptr_t pc)
+{
+    struct blob blob;
+    return code_contains(pc) && code_find(pc, &blob) && blob.kind == BLOB_STUB &&
+           strcmp(blob.name, "flush_icache_stub") == 0;
+}

@@ -70,4 +70,7 @@ uintptr_t code_upcall_anchor(const struct blob *blob, uintptr_t sp);
 /* A deoptimized frame returns to a handler. This gives the pc that it had, or else `pc`. */
 uintptr_t code_original_pc(const struct blob *blob, uintptr_t pc, uintptr_t sp);
 
+/* The one stub that the JVM's C++ often calls. It has no frame. */
+bool code_is_cache_flush(uintptr_t pc);
+
 #endif

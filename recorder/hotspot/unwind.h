@@ -10,7 +10,7 @@ enum unwind_result {
     UNWIND_CALLER,       /* `frame` is now the caller, stopped at its call */
     UNWIND_INTERRUPTED,  /* that was a signal's frame, and `frame` is what the signal interrupted */
     UNWIND_THREAD_START, /* there is no caller */
-    UNWIND_LOST,         /* `frame` is unchanged; also the answer for generated code */
+    UNWIND_LOST,         /* `frame` is unchanged; also the answer for most generated code */
 };
 
 /* `interrupted` says that frame->pc is the next instruction to run, not a return address. The stack

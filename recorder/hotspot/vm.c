@@ -182,13 +182,17 @@ static bool open_tables(JavaVM *jvm)
     return true;
 }
 
+void vm_start(void)
+{
+    jvmtiCapabilities wanted = {.can_get_line_numbers = 1, .can_get_thread_cpu_time = 1};
+    (*vm_jvmti)->AddCapabilities(vm_jvmti, &wanted);
+}
+
 const char *vm_open(JavaVM *jvm, bool wants_internals)
 {
     vm_internals = false;
     if (!vm_jvmti && (*jvm)->GetEnv(jvm, (void **)&vm_jvmti, JVMTI_VERSION_1_2) != JNI_OK)
         return "this JVM has no JVMTI";
-    jvmtiCapabilities wanted = {.can_get_line_numbers = 1, .can_get_thread_cpu_time = 1};
-    (*vm_jvmti)->AddCapabilities(vm_jvmti, &wanted);
     vm_version = read_version();
 
     if (!open_tables(jvm)) {

@@ -21,6 +21,10 @@ extern bool vm_internals;
 /* Sets the above, before the JVM is up. Returns why internals cannot be used, or NULL. */
 const char *vm_open(JavaVM *jvm, bool wants_internals);
 
+/* Gives `vm_jvmti` its capabilities once the JVM is up. JDK 8 turns class data sharing off for an
+ * agent that has taken any before. */
+void vm_start(void);
+
 /* These look names up, so call them once and keep the result. */
 
 /* An instance field's offset, a static field's address, or VM_ABSENT. `types` lists the classes

@@ -176,7 +176,7 @@ static void add_native_run(struct frames *frames, struct frame_pointers at, bool
 {
     const struct walk *walk = frames->walk;
     frames->awaits_java = false;
-    while (!code_contains(at.pc)) {
+    while (!code_contains(at.pc) || (interrupted && code_is_cache_flush(at.pc))) {
         uintptr_t function;
         enum unwind_result step = unwind_native(&at, interrupted, walk->low, walk->high, &function);
         if (function)

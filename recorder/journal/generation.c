@@ -57,7 +57,7 @@ const struct dictionary_entry *generation_find(const struct generation *generati
 }
 
 uint64_t generation_put(struct generation *generation, uint64_t hash, uint64_t value,
-                    const uint8_t *bytes, size_t size)
+                        const uint8_t *bytes, size_t size)
 {
     size_t needed = aligned(sizeof(struct dictionary_entry) + size);
     uint64_t offset = atomic_fetch_add(&generation->dictionary_used, needed);

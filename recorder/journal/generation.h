@@ -74,7 +74,7 @@ bool generation_is_crowded(const struct generation *generation);
 const struct dictionary_entry *generation_find(const struct generation *generation, uint64_t hash);
 /* Gives the value that stands: of threads that put one hash at once, the first wins. */
 uint64_t generation_put(struct generation *generation, uint64_t hash, uint64_t value,
-                    const uint8_t *bytes, size_t size);
+                        const uint8_t *bytes, size_t size);
 
 /* Keys of a type are never used twice in a process, and are small, since events repeat them. */
 uint32_t generation_new_key(const struct jfr_type *type);

@@ -112,7 +112,7 @@ static void JNICALL on_bind(jvmtiEnv *env, JNIEnv *jni, jthread thread, jmethodI
     (*env)->Deallocate(env, (unsigned char *)name);
 }
 
-static void prepare(void)
+static void start(JNIEnv *jni)
 {
     recording =
         !session.attached &&
@@ -127,4 +127,4 @@ static void stop(JNIEnv *jni)
         probe_event(jvmti, JVMTI_EVENT_NATIVE_METHOD_BIND, false);
 }
 
-const struct probe listening_probe = {.prepare = prepare, .stop = stop};
+const struct probe listening_probe = {.start = start, .stop = stop};

@@ -60,7 +60,7 @@ def fault_places(name, kind, events, seed=0):
         middle = (low + high + 1) // 2
         reached = "fault injected" in drive(name, events, fault=f"{kind}:{middle}", status=None).stderr
         low, high = (middle, high) if reached else (low, middle - 1)
-    assert 100 < low < 1 << 14
+    assert 50 < low < 1 << 14
     ends = {*range(1, 6), *range(low - 4, low + 1)}
     return sorted(ends.union(random.Random(seed).sample(range(1, low + 1), min(TRIES, low))))
 

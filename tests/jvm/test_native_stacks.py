@@ -99,7 +99,7 @@ def test_a_library_deleted_after_loading_keeps_its_exported_names(jdk, oracle):
 
 @pytest.mark.jdks(8, 17, 25)
 def test_javac_samples_reach_their_threads_start(jdk, oracle):
-    recorded = product.record(jdk, programs.javac(jdk), OPTIONS)
+    recorded = product.record(jdk, programs.javac(jdk), "native=on,interval=1ms")
 
     samples = oracle.events(recorded.file, "jdk.ExecutionSample")
     (*_, statistics) = oracle.events(recorded.file, "jfrtui.SampleStatistics")

@@ -142,7 +142,8 @@ def test_a_jlink_image(jdk, oracle):
     process.run([jdk.tool("jlink"), "--add-modules", "java.base", "--output", "image"])
     recorded = record_service(jdks.Jdk(jdk.version, Path("image").absolute()), oracle)
     assert (recorded.stdout, recorded.stderr) == ("ready\ndone\n", "")
-    assert not probes_off(oracle, recorded.file)
+    (notice,) = oracle.events(recorded.file, "jfrtui.Notice")
+    assert "OutOfMemoryError" in notice["text"] and "jdk.management" in notice["text"]
 
 
 def test_checked_jni_has_no_complaint(jdk, oracle):

@@ -57,8 +57,8 @@ def test_a_spike_that_no_sample_saw_shows_in_bytes(jdk, oracle):
         assert all(abs(event["size"] - (8 << 20)) < 64 << 10 for event in usage)
         return max(event["used"] for event in usage)
 
-    # An interpreted frame of this method has 11 to 14 words.
-    assert 88 <= (used(50_000) - used(10_000)) / 40_000 <= 112
+    # An interpreted frame of this method has 11 to 14 words, and use is measured in pages.
+    assert 87 < (used(50_000) - used(10_000)) / 40_000 < 113
 
 
 def ladder_faults(samples):

@@ -110,6 +110,6 @@ def test_pauses_name_the_late_thread_and_the_remedies(jdk):
 def test_the_compilations_lost_are_those_that_the_jvm_logs(jdk, oracle):
     log = record(jdk, programs.program("Deopts", "storm", 2000), flags=["-Xbatch", "-XX:+PrintCompilation"]).stdout
     discarded = {int(number) for number in re.findall(r"^ *\d+ +(\d+) .*made not entrant", log, re.MULTILINE)}
-    trapped = {event["compileId"] for event in oracle.events(FILE, "jdk.Deoptimization")}
+    trapped = {event["compileId"] for event in oracle.events(FILE, "jdk.Deoptimization", "jfrtui.FrameDeoptimization")}
     assert len(trapped & discarded) >= 8
     assert sum(row["lost"] for row in view("deopts", FILE)["rows"]) == len(trapped & discarded)

@@ -72,7 +72,7 @@ def test_man_pages_cover_commands_and_options(prefix):
     assert "maxsize=SIZE" in page("jfrtui-agent")
 
 
-COMPLETIONS = [("rec", "record"), ("view deo", "deopts"), ("record --inte", "interval"),
+COMPLETIONS = [("rec", "record"), ("view deo", "deopts"), ("record --interv", "interval"),
                ("record --depth ex", "exact"), ("view gc --format mar", "markdown")]
 
 

@@ -19,10 +19,10 @@ static const struct jfr_type thread = {
     33, "java.lang.Thread", JFR_FIELDS({"javaName", &jfr_string}, {"javaThreadId", &jfr_long})};
 static const struct jfr_type class = {34, "java.lang.Class",
                                       JFR_FIELDS({"name", &symbol, .pooled = true})};
-static const struct jfr_type method = {
-    35, "jdk.types.Method",
-    JFR_FIELDS({"type", &class, .pooled = true}, {"name", &symbol, .pooled = true},
-               {"descriptor", &symbol, .pooled = true})};
+static const struct jfr_type method = {35, "jdk.types.Method",
+                                       JFR_FIELDS({"type", &class, .pooled = true},
+                                                  {"name", &symbol, .pooled = true},
+                                                  {"descriptor", &symbol, .pooled = true})};
 static const struct jfr_type frame = {
     36, "jdk.types.StackFrame",
     JFR_FIELDS({"method", &method, .pooled = true}, {"lineNumber", &jfr_int})};
@@ -68,15 +68,17 @@ static void add_stack(uint64_t key, const char *text)
         char *line = name;
         strsep(&line, ":");
         if (!cut)
-            g_array_append_vals(
-                fields,
-                (struct jfr_value[]){constant(&method, name), {{line ? strtol(line, NULL, 10) : 0}}}, 2);
+            g_array_append_vals(fields,
+                                (struct jfr_value[]){constant(&method, name),
+                                                     {{line ? strtol(line, NULL, 10) : 0}}},
+                                2);
     }
     g_autofree struct jfr_value *frames = g_new0(struct jfr_value, fields->len / 2 + 1);
     for (guint i = 0; i < fields->len / 2; i++)
         frames[i].items = &g_array_index(fields, struct jfr_value, 2 * i);
-    jfr_writer_add_constant(writer, &stack, key,
-                            (struct jfr_value[]){{{cut}}, {.length = fields->len / 2, .items = frames}});
+    jfr_writer_add_constant(
+        writer, &stack, key,
+        (struct jfr_value[]){{{cut}}, {.length = fields->len / 2, .items = frames}});
 }
 
 static void add_method(uint64_t key, const char *text)

@@ -119,7 +119,8 @@ static const char *real_main_in(const struct recording *recording, const struct 
     return NULL;
 }
 
-static const char *find_real_main(struct chunk *chunk)
+/* async-profiler can give the main thread the name that it takes once main has returned. */
+static const char *find_real_main(struct chunk *chunk, const char **thread)
 {
     const struct recording *recording = chunk_recording(chunk);
     const struct schema *schema = chunk_schema(chunk);
@@ -135,11 +136,14 @@ static const char *find_real_main(struct chunk *chunk)
     }
     struct event event;
     for (int i = 0; i < MAIN_SEARCH_EVENTS && chunk_next(chunk, &event); i++) {
-        if (strcmp(recording_thread(recording, event_thread(&event))->name, "main") != 0)
+        const char *runner = recording_thread(recording, event_thread(&event))->name;
+        if (strcmp(runner, "main") != 0 && strcmp(runner, "DestroyJavaVM") != 0)
             continue;
         const char *name = real_main_in(recording, recording_stack(recording, event_stack(&event)));
-        if (name)
+        if (name) {
+            *thread = runner;
             return name;
+        }
     }
     return NULL;
 }
@@ -195,9 +199,10 @@ static void read_chunk(struct model *model, struct chunk *chunk)
         else
             read_datadog_config(model, &event);
     }
-    if (!is_real_main(model->about.main_class)) {
-        const char *real = find_real_main(chunk);
-        if (real)
+    bool is_known = is_real_main(model->about.main_class);
+    if (!is_known || schema_find(schema, "profiler.Log")) {
+        const char *real = find_real_main(chunk, &model->about.main_thread);
+        if (real && !is_known)
             model->about.main_class = real;
     }
 }
@@ -207,6 +212,7 @@ void about_read(struct model *model)
     struct recording *recording = model->recording;
     struct about *about = &model->about;
     about->origin_ns = recording_start_ns(recording);
+    about->main_thread = "main";
     for (size_t i = 0; i < recording_event_type_count(recording); i++)
         about->ours |= g_str_has_prefix(recording_event_type(recording, i)->name, "jfrtui.");
 

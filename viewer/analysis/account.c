@@ -105,7 +105,7 @@ GPtrArray *account_lines(const struct query *query)
     struct tallies tallies = {
         query,
         sampling_of_time(query),
-        thread ? NULL : model_intern(query->model, "main"),
+        thread ? NULL : model_intern(query->model, query->model->about.main_thread),
         groups_new((struct grouping){0}),
         groups_new((struct grouping){0}),
         groups_new((struct grouping){0}),

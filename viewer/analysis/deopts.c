@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-/* HotSpot's PerBytecodeTrapLimit. A trap whose action is maybe_recompile leaves the code in use
- * until its method has trapped this often for that reason. */
-enum { TRAPS_TO_RECOMPILE = 4 };
-
 static struct key key_site(struct model *model, const struct fact *fact)
 {
     return (struct key){site_at(fact->subject, fact->line),
@@ -46,10 +42,30 @@ static int earlier_first(const void *left, const void *right)
     return fact_before(&b->example, &a->example) - fact_before(&a->example, &b->example);
 }
 
-static bool discards_code(const char *action, double traps_so_far)
+/* How often a method traps for this reason before maybe_recompile discards its code. HotSpot counts
+ * some reasons up to PerBytecodeTrapLimit, 4, and recompiles at once for the rest. Where the
+ * interpreter goes on to throw, it counts the trap a second time. */
+static int traps_to_recompile(const char *reason)
 {
+    static const char *const throwing[] = {"null_check", "div0_check", "range_check", "array_check",
+                                           NULL};
+    static const char *const counted[] = {"null_assert", "class_check",       "intrinsic",
+                                          "bimorphic",   "profile_predicate", "speculate_",
+                                          "unstable_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(counted); i++)
+        if (g_str_has_prefix(reason, counted[i]))
+            return 4;
+    return g_strv_contains(throwing, reason) ? 3 : 1;
+}
+
+static bool discards_code(const struct model *model, const struct fact *fact, double traps_so_far)
+{
+    const char *reason = recording_word(model->recording, fact->word);
+    const char *action = recording_word(model->recording, fact->detail);
+    if (fact->flags & FLAG_NO_TRAP)
+        return !strcmp(reason, "invalidated") || !strcmp(reason, "predicate_failed");
     return !strcmp(action, "reinterpret") || g_str_has_prefix(action, "make_not_") ||
-           (!strcmp(action, "maybe_recompile") && traps_so_far >= TRAPS_TO_RECOMPILE);
+           (!strcmp(action, "maybe_recompile") && traps_so_far >= traps_to_recompile(reason));
 }
 
 /* Gives groups whose weight is the compilations lost, and whose count is the traps. Many threads
@@ -67,8 +83,8 @@ static struct groups *collect(const struct query *query, key_function *key_of)
         struct fact all = trap->example;
         all.amount = (int64_t)trap->count;
         double so_far = groups_add(history, (struct key){all.subject, all.word}, &all, 0)->count;
-        bool loses = discards_code(recording_word(model->recording, all.detail), so_far) &&
-                     g_hash_table_add(lost, GUINT_TO_POINTER(all.id));
+        bool loses =
+            discards_code(model, &all, so_far) && g_hash_table_add(lost, GUINT_TO_POINTER(all.id));
         struct group *row = groups_add(rows, key_of(model, &all), &all, loses);
         row->last_ns = MAX(row->last_ns, trap->last_ns);
     }

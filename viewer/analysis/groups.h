@@ -24,7 +24,7 @@ struct grouping {
     uint32_t kinds;
     key_function *key_of;
     bool by_time; /* weigh a fact by its span within the selection, not by its amount */
-    bool parts;   /* tell a group's stacks apart. The key must follow from stack, subject and flags */
+    bool parts; /* tell a group's stacks apart. The key must follow from stack, subject and flags */
 };
 
 struct groups {

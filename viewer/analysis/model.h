@@ -19,6 +19,7 @@ struct about {
     bool ours;                /* written by our agent */
     const char *jvm;          /* "OpenJDK 17.0.15", or NULL */
     const char *main_class;   /* the real one, above any launcher; else the jar; or NULL */
+    const char *main_thread;  /* its name */
     const char *app_prefix;   /* what the user's class names start with; NULL if unknown */
     uint64_t event_count;     /* known after model_keep_all() */
 };

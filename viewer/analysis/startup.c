@@ -213,7 +213,7 @@ struct report *startup_time_report(const struct query *query)
 {
     struct query followed = *query;
     if (!followed.selection.thread)
-        followed.selection.thread = "main";
+        followed.selection.thread = query->model->about.main_thread;
     struct spending spending = spending_of(&followed);
     struct report *report = report_new();
     add_activities(&spending, report);

@@ -28,7 +28,7 @@ struct app {
     struct activity activity;
     /* Keys that act on rows wait here until the rows exist, so that typing ahead works. */
     GArray *inputs;
-    
+
     bool helping, quitting;
     int help_scroll;
 };

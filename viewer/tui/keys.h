@@ -26,7 +26,7 @@ enum action {
     ACTION_NEXT_SCREEN,
     ACTION_PREVIOUS_SCREEN,
     /* Those from here on may open a prompt. */
- ACTION_SEARCH,
+    ACTION_SEARCH,
     ACTION_NEXT_MATCH,
     ACTION_PREVIOUS_MATCH,
     ACTION_FILTER,

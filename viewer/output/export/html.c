@@ -190,7 +190,7 @@ void export_html(FILE *out, const struct query *query, const char *title)
     html_flame(out, query);
     write_exceptions(out, &unfocused);
     write_view(out, &unfocused, "Exceptions by your own first frame", "exceptions");
- write_view(out, &unfocused, "Deoptimizations", "deopts");
+    write_view(out, &unfocused, "Deoptimizations", "deopts");
     write_view(out, &unfocused, "Stack depth", "depth");
     write_view(out, &unfocused, "Pauses", "pauses");
     fprintf(out, "<script>%s</script>\n</html>\n", html_script);

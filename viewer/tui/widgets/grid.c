@@ -6,8 +6,10 @@ enum { GAP = 2, INDENT = 2, NARROWEST_TEXT = 12, WIDEST_TEXT = 120, NARROW_SCREE
 
 void grid_place(struct grid *grid, struct rect area, size_t row_count)
 {
-    if (area.width != grid->list.area.width) grid_reset_columns(grid);
- rect_take_top(&area, 1); list_place(&grid->list, area, row_count);
+    if (area.width != grid->list.area.width)
+        grid_reset_columns(grid);
+    rect_take_top(&area, 1);
+    list_place(&grid->list, area, row_count);
 }
 
 void grid_reset_columns(struct grid *grid)
