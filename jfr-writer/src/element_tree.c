@@ -34,7 +34,7 @@ static bool grow_slots(struct jfrw_tree *tree)
         return false;
     tree->slots = slots;
     tree->slot_count = count;
-    for (size_t i = 0; i < old_count; i++)
+    for (size_t i = 0; old && i < old_count; i++)
         if (old[i].number)
             *slot_of(tree, (const char *)tree->texts.data + old[i].offset) = old[i];
     free(old);
@@ -98,7 +98,7 @@ void jfrw_tree_finish(struct jfrw_tree *tree, int64_t ticks, struct jfrw_buffer 
 
     /* JDK 17 and later keep the previous chunk's metadata if the id is the same. With a hash that
      * is right whichever chunks end up side by side. */
-    uint64_t id = XXH64(content.data, content.size, 0) >> 1;
+    uint64_t id = content.data ? XXH64(content.data, content.size, 0) >> 1 : 0;
     jfrw_buffer_begin_event(out, JFR_METADATA_ID,
                             jfrw_varint_bytes(ticks) + 1 + jfrw_varint_bytes(id) + content.size);
     jfrw_buffer_append_varint(out, ticks);

@@ -70,7 +70,7 @@ static bool install(int signal, struct sigaction *previous)
     /* libjsig's sigaction would put us behind the JVM, which takes some of our faults for its own.
      */
     void *libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
-    __typeof__(sigaction) *set_action = libc ? dlsym(libc, "sigaction") : sigaction;
+    __typeof__(sigaction) *set_action = libc ? dlsym(libc, "sigaction") : (void *)sigaction;
     if (set_action(signal, NULL, previous) || !(previous->sa_flags & SA_SIGINFO))
         return false;
     /* An observer's guarded reads can fault in turn. HotSpot's handler unblocks these too. */

@@ -16,6 +16,6 @@ bool fault_guard(void (*read)(void *argument), void *argument);
 /* Sees each fault that the JVM handles, such as a stack overflow: once before the JVM does
  * (`handled` false) and once after, when `context` says where the thread will resume. */
 typedef void fault_observer(const siginfo_t *info, const ucontext_t *context, bool handled);
-void fault_observe(fault_observer *observer); /* NULL stops */
+void fault_observe(fault_observer *notify); /* NULL stops */
 
 #endif

@@ -44,7 +44,7 @@ const uint8_t *metadata_bytecodes(uintptr_t method, size_t *count);
 int metadata_line(uintptr_t method, int bci);
 
 /* Reads a number in HotSpot's UNSIGNED5 form, which line tables and scopes use. */
-uint32_t metadata_read_packed(const uint8_t **at);
+uint32_t metadata_read_packed(const uint8_t **cursor);
 
 /* The Klass* of a java.lang.Class, and the Method* of a jmethodID. Not for signal handlers. */
 uintptr_t metadata_klass_of(JNIEnv *jni, jclass klass);

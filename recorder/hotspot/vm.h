@@ -27,9 +27,9 @@ void vm_start(void);
 
 /* These look names up, so call them once and keep the result. */
 
-/* An instance field's offset, a static field's address, or VM_ABSENT. `types` lists the classes
- * that it has lived in, between spaces. */
-intptr_t vm_field(const char *types, const char *name);
+/* An instance field's offset, a static field's address, or VM_ABSENT. `type_names` lists the
+ * classes that it has lived in, between spaces. */
+intptr_t vm_field(const char *type_names, const char *name);
 
 struct vm_wanted {
     intptr_t *result;

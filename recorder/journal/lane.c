@@ -229,7 +229,9 @@ void lanes_drain(const struct generation *generation, bool ended, lanes_sink *si
             continue;
         if (i >= SEGMENTS_KEPT)
             pages_release(segment->bytes, SEGMENT_BYTES);
-        segment->written = segment->used = segment->generation = 0;
+        segment->generation = 0;
+        segment->used = 0;
+        segment->written = 0;
         segment->state = SEGMENT_FREE;
         segments_free++;
     }

@@ -62,7 +62,8 @@ bool moves_add(const struct method *method, const struct layout *layout)
     for (size_t bci = 0; bci < layout->original_size; bci++)
         count += has_insertion(layout, bci);
     size_t bytes = sizeof(struct moves) + count * sizeof(struct insertion);
-    struct moves *moves = (used_bytes += bytes) <= MOST_BYTES ? malloc(bytes) : NULL;
+    struct moves *moves =
+        atomic_fetch_add(&used_bytes, bytes) + bytes <= MOST_BYTES ? malloc(bytes) : NULL;
     if (!moves)
         return false;
 

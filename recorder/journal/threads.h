@@ -31,7 +31,7 @@ struct app_thread *threads_current(void);
 struct app_thread *threads_attach_current(JNIEnv *jni);
 
 /* A local reference to its java.lang.Thread, or NULL. Only without vm_internals. */
-jthread threads_object(JNIEnv *jni, struct app_thread *thread);
+jthread threads_object(JNIEnv *jni, struct app_thread *record);
 
 /* Of any java.lang.Thread, also a virtual one. */
 int64_t threads_java_id(JNIEnv *jni, jthread thread);
@@ -59,7 +59,7 @@ void threads_remove_current(JNIEnv *jni);
 
 /* For a thread that ended unseen. Does nothing unless the record still has this `life`. `jni` may
  * be NULL under vm_internals. */
-void threads_remove(JNIEnv *jni, struct app_thread *thread, uint32_t life);
+void threads_remove(JNIEnv *jni, struct app_thread *record, uint32_t life);
 void threads_close(JNIEnv *jni);
 
 #endif

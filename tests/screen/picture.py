@@ -11,7 +11,7 @@ WIDTH, HEIGHT, MARGIN = 9, 19, 10
 BASIC = ["#000000", "#cd3131", "#0dbc79", "#c7b30a", "#2456b8", "#bc3fbc", "#11a8cd", "#e5e5e5"]
 DARK, LIGHT = ("#d8dadf", "#16181d"), ("#202020", "#ffffff")
 # Fonts leave seams between these, so they are drawn as rectangles: x, y, width, height in cells.
-SHAPES = {
+SHAPES: dict[str, tuple[float, float, float, float]] = {
     **{block: (0, 1 - n / 8, 1, n / 8) for n, block in enumerate("▁▂▃▄▅▆▇█", 1)},
     **{block: (0, 0, n / 8, 1) for n, block in enumerate("▏▎▍▌▋▊▉", 1)},
     "─": (0, 0.5, 1, 1 / HEIGHT),

@@ -81,7 +81,7 @@ class Chunk:
     checkpoint: int = 0  # from the first record, plus one
 
     def types(self) -> dict[str, list[str]]:
-        return {name: [] for name in PRIMITIVES} | BUILT_INS | self.structs | self.events
+        return {**{name: [] for name in PRIMITIVES}, **BUILT_INS, **self.structs, **self.events}
 
     def id(self, name: str) -> int:
         return self.first_id + list(self.types()).index(name)

@@ -73,12 +73,13 @@ static void add_stack(uint64_t key, const char *text)
                                                      {{line ? strtol(line, NULL, 10) : 0}}},
                                 2);
     }
-    g_autofree struct jfr_value *frames = g_new0(struct jfr_value, fields->len / 2 + 1);
+    struct jfr_value *frames = g_new0(struct jfr_value, fields->len / 2 + 1);
     for (guint i = 0; i < fields->len / 2; i++)
         frames[i].items = &g_array_index(fields, struct jfr_value, 2 * i);
     jfr_writer_add_constant(
         writer, &stack, key,
         (struct jfr_value[]){{{cut}}, {.length = fields->len / 2, .items = frames}});
+    g_free(frames);
 }
 
 static void add_method(uint64_t key, const char *text)

@@ -30,8 +30,8 @@ enum { LIBRARY_PARTS = 3 };
 bool has_any_prefix(const char *text, const char *const *prefixes);
 
 /* These names are interned in the model. */
-const char *code_method_name(struct model *model, uint32_t method); /* com.shop.Order.parse */
-const char *code_site_name(struct model *model, site place);        /* com.shop.Order.parse:31 */
+const char *code_method_name(struct model *model, uint32_t id); /* com.shop.Order.parse */
+const char *code_site_name(struct model *model, site place);    /* com.shop.Order.parse:31 */
 const char *code_frame_name(struct model *model, const struct frame *frame); /* the same */
 /* At most `max_parts` of a class's package: org.hibernate.boot. */
 const char *code_package(struct model *model, const char *class_name, int max_parts);

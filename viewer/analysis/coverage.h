@@ -27,7 +27,7 @@ bool coverage_check_omitted(const struct query *query, struct report *report);
 void coverage_note_all(const struct query *query, struct report *report);
 
 /* Notes why a report is empty: the selection, or which events are missing and how to get them. */
-void coverage_note_empty(const struct query *query, enum topic topic, struct report *report);
+void coverage_note_empty(const struct query *query, enum topic index, struct report *report);
 
 /* Whether the topic's events were being recorded, so that finding none means there were none. */
 bool coverage_recorded(const struct query *query, enum topic topic);

@@ -9,7 +9,7 @@ struct event_list;
 /* The events of the query's focus, in time order. With a `limit` above 0, only the first. */
 struct event_list *event_list_new(const struct query *query, size_t limit);
 /* The events of the focus's type in one chunk: a way through any number in bounded memory. */
-struct event_list *event_list_of_chunk(const struct query *query, size_t chunk);
+struct event_list *event_list_of_chunk(const struct query *query, size_t index);
 void event_list_free(struct event_list *list);
 
 size_t event_list_length(const struct event_list *list);

@@ -45,7 +45,7 @@ static uint32_t *slot_for(const struct builder *builder, uint32_t parent, const 
 
 static uint32_t child_of(struct builder *builder, uint32_t parent, struct tree_node child)
 {
-    if (builder->nodes->len * 2 > builder->slot_mask) {
+    if (!builder->slots || builder->nodes->len * 2 > builder->slot_mask) {
         g_free(builder->slots);
         builder->slot_mask = builder->slot_mask * 2 + 1;
         builder->slots = g_new0(uint32_t, builder->slot_mask + 1);

@@ -20,12 +20,13 @@ static void append_text(struct output *output, const char *text)
     GString *safe = g_string_truncate(output->scratch, 0);
     safe_text_append(safe, text, -1);
     /* Where the separator is a semicolon, what follows one starts a cell too. */
-    for (const char *at = safe->str; at; at = strchr(at, ';')) {
+    const char *at = safe->str;
+    do {
         gssize offset = at - safe->str + (*at == ';');
         if (looks_like_formula(safe->str + offset + strspn(safe->str + offset, "\"")))
             g_string_insert_c(safe, offset, '\'');
-        at = safe->str + offset;
-    }
+        at = strchr(safe->str + offset, ';');
+    } while (at);
     if (!strpbrk(safe->str, ",\";")) {
         g_string_append_len(output->line, safe->str, (gssize)safe->len);
         return;

@@ -115,8 +115,8 @@ static void share_spare_columns(struct page *page, const int *full_widths)
 static void measure(struct output *output, const struct table *table, size_t count)
 {
     struct page *page = output->state;
-    g_autofree int *short_widths = g_new(int, table->column_count);
-    g_autofree int *least_widths = g_new(int, table->column_count);
+    g_autofree int *short_widths = g_new0(int, table->column_count);
+    g_autofree int *least_widths = g_new0(int, table->column_count);
     g_autoptr(GString) text = g_string_new(NULL);
     g_array_set_size(page->widths, table->column_count);
     for (size_t column = 0; column < table->column_count; column++) {

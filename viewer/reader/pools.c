@@ -84,7 +84,7 @@ static void reserve(struct pool *pool, size_t more)
         return;
     struct pool larger = {.count = pool->count, .shift = 64 - g_bit_storage(needed)};
     larger.places = g_new0(struct constant, (size_t)1 << (64 - larger.shift));
-    for (size_t i = 0; i < capacity(pool); i++)
+    for (size_t i = 0; pool->places && i < capacity(pool); i++)
         if (pool->places[i].offset)
             *find_place(&larger, pool->places[i].key) = pool->places[i];
     g_free(pool->places);

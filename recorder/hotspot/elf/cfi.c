@@ -179,7 +179,7 @@ static uintptr_t fail(struct machine *machine)
 
 static uintptr_t load(struct machine *machine, uintptr_t address)
 {
-    if (address < machine->low || address >= machine->high ||
+    if (!address || address < machine->low || address >= machine->high ||
         machine->high - address < sizeof address || address % sizeof address)
         return fail(machine);
     return *(const uintptr_t *)address;

@@ -32,7 +32,7 @@ static inline uint64_t dwarf_fixed(struct dwarf_cursor *cursor, size_t bytes)
 {
     uint64_t value = 0;
     struct dwarf_cursor part = dwarf_take(cursor, bytes);
-    if (!part.failed)
+    if (!part.failed && part.at)
         memcpy(&value, (const void *)part.at, bytes);
     return value;
 }

@@ -81,11 +81,11 @@ static void describe_interpreter(struct emitter *out)
 /* Java code keeps none of C's registers, so the call stub saves them beneath the wrapper. */
 static void describe_call_stub(struct emitter *out)
 {
-    int words = LINKAGE_WORDS - SLOT_CALL_WRAPPER;
+    enum { RBX_WORDS = LINKAGE_WORDS - SLOT_CALL_WRAPPER + 1 };
     follow_frame_pointer(out);
-    EMIT(out, DW_CFA_offset | DWARF_RBX, ++words);
+    EMIT(out, DW_CFA_offset | DWARF_RBX, RBX_WORDS);
     for (int number = DWARF_R12; number <= DWARF_R15; number++)
-        EMIT(out, DW_CFA_offset | number, ++words);
+        EMIT(out, DW_CFA_offset | number, RBX_WORDS + 1 + number - DWARF_R12);
 }
 
 /* Whether the instruction before `pc` is the `add rsp, n` that frees the frame. */

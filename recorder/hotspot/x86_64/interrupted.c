@@ -231,7 +231,7 @@ static bool try_adapter_call(struct search *search)
     enum { WITHIN_BYTES = 24, SAVED_R13 = 2 };
     const uint8_t *add = memmem((void *)search->at.pc, WITHIN_BYTES, "\x48\x81\xc4", 3);
     uintptr_t saved = add ? search->at.sp + VM_AT(uint32_t, add + 3) : 0;
-    if (!frame_on_stack(search->walk, saved) ||
+    if (!saved || !frame_on_stack(search->walk, saved) ||
         !frame_on_stack(search->walk, SLOT(saved, SAVED_R13)))
         return false;
     uintptr_t sp = SLOT(saved, SAVED_R13);

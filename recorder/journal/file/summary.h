@@ -7,6 +7,6 @@
 
 /* A jfr_bound's `summarize`, whose context is a type_table. It reads the chunk back, so recording
  * pays nothing for it until the bound is reached. */
-int summary_write(void *types, const struct jfr_dropped *dropped, struct jfr_writer *summary);
+int summary_write(void *context, const struct jfr_dropped *dropped, struct jfr_writer *out);
 
 #endif

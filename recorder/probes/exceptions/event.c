@@ -153,7 +153,7 @@ static uint64_t virtual_thread_key(struct lane *lane, const struct exception *ex
 {
     JNIEnv *jni = exception->jni;
     char name[3 * THREAD_NAME_BYTES + 1] = "";
-    if (exception->virtual_name) {
+    if (jni && exception->virtual_name) {
         jint length = (*jni)->GetStringLength(jni, exception->virtual_name);
         (*jni)->GetStringUTFRegion(jni, exception->virtual_name, 0,
                                    length < THREAD_NAME_BYTES ? length : THREAD_NAME_BYTES, name);

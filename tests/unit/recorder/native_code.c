@@ -24,9 +24,9 @@ static volatile sig_atomic_t compared, differing;
 static void compare_with_glibc(int signal)
 {
     void *expected[MOST_FRAMES];
-    int count = backtrace(expected, MOST_FRAMES), found = 0; /* NOLINT(bugprone-signal-handler) */
+    int count = backtrace(expected, MOST_FRAMES), found = 0;
     ucontext_t context;
-    getcontext(&context); /* NOLINT(bugprone-signal-handler) */
+    getcontext(&context);
     struct frame_pointers frame = processor_registers(&context);
     uintptr_t pcs[MOST_FRAMES], function;
     enum unwind_result result = UNWIND_CALLER;
@@ -66,7 +66,7 @@ Test(native_code, unwinds_from_any_instruction_as_glibc_does)
     /* Both bind symbols on their first call, in frames that are found through rbx. */
     compare_with_glibc(0);
     sort_some();
-    signal(SIGALRM, compare_with_glibc);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = compare_with_glibc}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, PERIOD_US}, {0, PERIOD_US}}, NULL);
     while (compared < SAMPLES)
         sort_some();

@@ -135,7 +135,7 @@ Test(masks, long_runs_are_scanned_once, .timeout = 120)
         while (text->len < 300000)
             g_string_append(text, pieces[i]);
         for (enum treatment way = TREAT_CODE_NAME; way <= TREAT_ASKED_FOR; way++) {
-            g_autofree char *masked = apply(masks, way, text->str + strlen("password=hunter2 "));
+            g_free(apply(masks, way, text->str + strlen("password=hunter2 ")));
             g_autofree char *whole = apply(masks, way, text->str);
             if (way != TREAT_CODE_NAME && way != TREAT_VERSION)
                 cr_expect(zero(ptr, strstr(whole, "hunter2")));

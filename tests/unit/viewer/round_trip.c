@@ -148,7 +148,7 @@ static struct jfr_value random_item(struct trial *trial, const struct jfr_field 
 static const struct jfr_value *random_fields(struct trial *trial, const struct jfr_type *type)
 {
     struct jfr_value *values = arena_new(&trial->arena, struct jfr_value, type->field_count);
-    for (size_t i = 0; i < type->field_count; i++) {
+    for (size_t i = 0; type->fields && i < type->field_count; i++) {
         const struct jfr_field *field = &type->fields[i];
         size_t count = !field->array ? 1 : below(trial, field->type->fields ? 4 : 24);
         struct jfr_value *items = arena_new(&trial->arena, struct jfr_value, count);

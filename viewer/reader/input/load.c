@@ -178,15 +178,14 @@ static bool load_folder(struct recording *recording, const char *folder, struct 
         return false;
     }
     g_ptr_array_sort(paths, compare_paths);
-    struct input_file *file = NULL;
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) problem = NULL;
-        file = store_file(recording, paths->pdata[i]);
+        struct input_file *file = store_file(recording, paths->pdata[i]);
         if (!load_file(recording, file->path, progress, &problem))
             damage_note_file(file, 0, "%s", problem->message);
+        /* Between two chunks of a running JVM, none is unfinished. */
+        file->live |= i + 1 == paths->len && !file->ended;
     }
-    /* Between two chunks of a running JVM, none is unfinished. */
-    file->live |= !file->ended;
     forget_unlisted(recording, folder);
     return true;
 }

@@ -20,6 +20,6 @@ void dialog_free(struct dialog *dialog);
 void dialog_draw(struct dialog *dialog, struct rect body, struct pen line);
 
 /* Once answered or cancelled, frees the dialog and clears `*dialog`. The answer may set it anew. */
-void dialog_handle(struct dialog **dialog, struct input input);
+void dialog_handle(struct dialog **slot, struct input input);
 
 #endif
