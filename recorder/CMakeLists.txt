@@ -18,7 +18,10 @@ target_link_libraries(recorder-core PUBLIC agent-options jfr-writer Threads::Thr
 target_link_libraries(recorder-core PUBLIC iberty)
 # HotSpot's memory is read through whatever type its tables name.
 target_compile_options(recorder-core PUBLIC -fno-strict-aliasing)
-include(probes/injected.cmake OPTIONAL)
+include(probes/injected.cmake)
+# Link-time optimization loses the symbols that assembly defines.
+set_source_files_properties(probes/injected.c hotspot/x86_64/redirect.c
+                            PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 add_library(jfrtui-agent MODULE agent.c)
 target_link_libraries(jfrtui-agent PRIVATE recorder-core)

@@ -8,7 +8,7 @@ add_library(viewer-core STATIC ${sources})
 target_include_directories(viewer-core PUBLIC . ${PROJECT_SOURCE_DIR}/jfr-writer/include)
 target_compile_definitions(viewer-core PUBLIC JFRTUI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(viewer-core PUBLIC PkgConfig::VIEWER_LIBRARIES Threads::Threads m
-                      $<TARGET_NAME_IF_EXISTS:jfr-writer> $<TARGET_NAME_IF_EXISTS:agent-options>)
+                      jfr-writer agent-options)
 
 add_executable(jfrtui main.c)
 target_link_libraries(jfrtui PRIVATE viewer-core)

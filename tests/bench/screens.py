@@ -50,7 +50,7 @@ def viewer(file: Path) -> Iterator[Viewer]:
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
     environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
-    with subprocess.Popen([JFRTUI, file], stdin=theirs, stdout=theirs, env=environment) as child:
+    with subprocess.Popen(["setsid", "--ctty", JFRTUI, file], stdin=theirs, stdout=theirs, env=environment) as child:
         os.close(theirs)
         try:
             yield Viewer(ours, child.pid)

@@ -5,6 +5,8 @@
 #include "reader/store.h"
 #include "reader/value.h"
 
+#include <jfr/format.h>
+
 struct constant {
     uint64_t key;
     uint32_t offset; /* of its value in the chunk; 0 in an empty place */
@@ -55,6 +57,12 @@ static inline uint64_t read_slot(struct cursor *cursor, const uint8_t *start,
     case ENCODING_DOUBLE:
         return cursor_fixed(cursor, 8);
     default: {
+        if (encoding == ENCODING_STRING && cursor_left(cursor) > 0 &&
+            *cursor->at == JFR_TAG_POOLED) {
+            cursor->at++;
+            cursor_varint(cursor);
+            return offset;
+        }
         /* Through a copy, so that the caller's cursor can stay in registers. */
         struct cursor copy = *cursor;
         skip_item(&copy, type, encoding, 0);

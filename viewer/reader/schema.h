@@ -84,7 +84,7 @@ struct type {
      * eventThread. */
     const struct field *start_time, *duration, *thread, *stack;
 
-    bool only_varints; /* the reader's own: it has fields, and each is one varint */
+    bool only_varints; /* it has fields, and each is one varint */
 };
 
 struct schema {

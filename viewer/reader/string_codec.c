@@ -50,14 +50,22 @@ static struct text joiner_end(const struct joiner *joiner)
 
 static bool is_ascii(const uint8_t *bytes, size_t size)
 {
-    uint64_t all = 0;
-    size_t i = 0;
-    for (uint64_t word; i + sizeof word <= size; i += sizeof word) {
-        memcpy(&word, bytes + i, sizeof word);
-        all |= word;
+    /* The last piece overlaps the one before, since a loop over odd bytes is mispredicted. */
+    uint64_t all = 0, word;
+    uint32_t halves[2];
+    if (size >= sizeof word) {
+        memcpy(&all, bytes + size - sizeof all, sizeof all);
+        for (size_t i = 0; i + sizeof word < size; i += sizeof word) {
+            memcpy(&word, bytes + i, sizeof word);
+            all |= word;
+        }
+    } else if (size >= sizeof *halves) {
+        memcpy(&halves[0], bytes, sizeof *halves);
+        memcpy(&halves[1], bytes + size - sizeof *halves, sizeof *halves);
+        all = halves[0] | halves[1];
+    } else if (size) {
+        all = bytes[0] | bytes[size / 2] | bytes[size - 1];
     }
-    for (; i < size; i++)
-        all |= bytes[i];
     return !(all & 0x8080808080808080);
 }
 
@@ -121,11 +129,16 @@ struct text string_read(struct cursor *cursor, GString *scratch, bool keep_surro
         uint32_t size = cursor_count(cursor);
         return read_bytes(cursor_take(cursor, size), size, tag == JFR_TAG_LATIN1, joiner);
     }
-    case JFR_TAG_UTF16:
+    case JFR_TAG_UTF16: {
+        uint32_t count = cursor_count(cursor);
+        /* Each unit is a varint, so ASCII is spelt as it is in UTF-8. */
+        if (is_ascii(cursor->at, count))
+            return (struct text){(const char *)cursor_take(cursor, count), count};
         g_string_truncate(scratch, 0);
-        for (uint32_t count = cursor_count(cursor); count > 0; count--)
+        for (; count > 0; count--)
             joiner_add(&joiner, (uint16_t)cursor_varint(cursor));
         return joiner_end(&joiner);
+    }
     default:
         cursor_fail(cursor);
         return (struct text){0};
@@ -145,9 +158,14 @@ void string_skip(struct cursor *cursor)
     case JFR_TAG_LATIN1:
         cursor_take(cursor, cursor_varint(cursor));
         break;
-    case JFR_TAG_UTF16:
-        cursor_skip_varints(cursor, cursor_count(cursor));
+    case JFR_TAG_UTF16: {
+        uint32_t count = cursor_count(cursor);
+        if (is_ascii(cursor->at, count))
+            cursor_take(cursor, count);
+        else
+            cursor_skip_varints(cursor, count);
         break;
+    }
     default:
         cursor_fail(cursor);
     }

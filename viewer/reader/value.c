@@ -306,6 +306,15 @@ bool members_next_raw(struct members *members, struct value *member)
     return true;
 }
 
+void members_next_varints(struct members *members, uint64_t *fields)
+{
+    struct cursor cursor = {members->at, members->parent.chunk->end};
+    for (uint32_t i = 0; i < members->parent.type->field_count; i++)
+        fields[i] = cursor_varint(&cursor);
+    members->at = cursor.at;
+    members->next++;
+}
+
 bool members_next(struct members *members, struct value *member)
 {
     if (!members_next_raw(members, member))

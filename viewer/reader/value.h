@@ -84,6 +84,9 @@ struct members value_members(const struct value *value);
 bool members_next(struct members *members, struct value *member);
 bool members_next_raw(struct members *members, struct value *member);
 
+/* For an array of inline structs that are `only_varints`: the bits of each field of the next. */
+void members_next_varints(struct members *members, uint64_t *fields);
+
 /* Pools */
 
 /* The raw constant that `key` names in the pool of `type`; VALUE_NULL if there is none. */

@@ -12,6 +12,8 @@
 /* Beyond so many, a field's texts are taken to be all different, and are not pooled. */
 enum { MAX_POOLED_TEXTS = 1 << 16 };
 
+enum { MAX_FLAT_FIELDS = 8 };
+
 /* One type's constants under one rule: a symbol may be a class's name and a module's location. */
 struct pool {
     struct rule *rule;
@@ -85,19 +87,23 @@ static uint64_t next_key(const struct copier *copier)
            recording_chunk_count(chunk_recording(copier->options.chunk));
 }
 
+G_GNUC_NO_INLINE static uint64_t add_key(struct copier *copier, const struct type *type,
+                                         uint64_t key, struct pool *pool)
+{
+    uint64_t new_key =
+        chunk_constant(copier->options.chunk, type, key).kind == VALUE_NULL ? 0 : next_key(copier);
+    if (new_key)
+        g_array_append_vals(copier->pending, &(struct pending){type, key, pool->rule, new_key}, 1);
+    key_map_add(&pool->keys, key, new_key);
+    return new_key;
+}
+
 static inline uint64_t copy_key(struct copier *copier, const struct type *type, uint64_t key,
                                 struct rule *rule)
 {
     struct pool *pool = pool_of(copier, type, rule);
     uint64_t new_key;
-    if (key_map_find(&pool->keys, key, &new_key))
-        return new_key;
-    new_key =
-        chunk_constant(copier->options.chunk, type, key).kind == VALUE_NULL ? 0 : next_key(copier);
-    if (new_key)
-        g_array_append_vals(copier->pending, &(struct pending){type, key, rule, new_key}, 1);
-    key_map_add(&pool->keys, key, new_key);
-    return new_key;
+    return key_map_find(&pool->keys, key, &new_key) ? new_key : add_key(copier, type, key, pool);
 }
 
 static struct jfr_value *new_values(struct copier *copier, size_t count)
@@ -221,6 +227,33 @@ static struct jfr_value redact_array(struct copier *copier, const struct value *
     return (struct jfr_value){.length = count, .items = items};
 }
 
+/* Whether its fields are few, and each is a number or a key, as a stack frame's are. */
+static bool is_flat(const struct copier *copier, const struct type *type)
+{
+    const struct type_layout *layout = &copier->options.types[type->index];
+    bool flat = type->only_varints && type->field_count <= MAX_FLAT_FIELDS && !layout->is_wrapper &&
+                !layout->dissolves && layout->written->field_count == type->field_count;
+    for (uint32_t i = 0; flat && i < type->field_count; i++)
+        flat = layout->fields[i].shortcut == SHORTCUT_INTEGER ||
+               layout->fields[i].shortcut == SHORTCUT_KEY;
+    return flat;
+}
+
+static struct jfr_value copy_flat_item(struct copier *copier, struct members *array)
+{
+    const struct type *type = array->parent.type;
+    uint64_t bits[MAX_FLAT_FIELDS];
+    members_next_varints(array, bits);
+    struct jfr_value *items = new_values(copier, type->field_count);
+    const struct field_layout *field = copier->options.types[type->index].fields;
+    for (uint32_t i = 0; i < type->field_count; i++, field++)
+        items[field->place] = (struct jfr_value){
+            .key = field->shortcut == SHORTCUT_KEY
+                       ? copy_key(copier, type->fields[i].type, bits[i], field->rule)
+                       : bits[i]};
+    return (struct jfr_value){.items = items};
+}
+
 static struct jfr_value copy_array(struct copier *copier, const struct value *array,
                                    struct rule *rule)
 {
@@ -230,6 +263,9 @@ static struct jfr_value copy_array(struct copier *copier, const struct value *ar
     struct members members = value_members(array);
     struct jfr_value *items = new_values(copier, members.count);
     size_t count = 0;
+    if (!array->field->pooled && is_flat(copier, array->type))
+        while (count < members.count)
+            items[count++] = copy_flat_item(copier, &members);
     for (struct value item; members_next_raw(&members, &item);)
         items[count++] = copy(copier, &item, rule);
     return (struct jfr_value){.length = count, .items = items};
@@ -305,6 +341,8 @@ static inline struct jfr_value copy_field(struct copier *copier, const struct ev
         (layout->shortcut == SHORTCUT_TICKS && !copier->options.clock))
         return (struct jfr_value){.key = slot};
     struct value value = event_raw(event, field);
+    if (value.kind == VALUE_KEY && value.type->kind == JFR_STRING)
+        return (struct jfr_value){.key = copy_key(copier, value.type, value.key, rule)};
     return copy(copier, &value, rule);
 }
 

@@ -6,7 +6,7 @@ void key_map_add(struct key_map *map, uint64_t from, uint64_t to)
 {
     size_t capacity = map->slots ? (size_t)1 << map->bits : 0;
     map->count++;
-    if (!capacity || 3 * map->count > 2 * capacity) {
+    if (!capacity || 5 * map->count > 2 * capacity) {
         g_autofree struct key_pair *old = map->slots;
         map->bits = MAX(map->bits + 1, 4);
         map->slots = g_new0(struct key_pair, (size_t)1 << map->bits);

@@ -2,14 +2,13 @@
 
 #include "reader/scan.h"
 #include "share/copier.h"
+#include "share/turns.h"
 
 #include <errno.h>
 
 enum {
     /* A larger chunk is written in pieces, since each is built in memory. */
     PIECE_INPUT_BYTES = 16 << 20,
-    /* So many workers at most hold a piece, which bounds memory on a machine with many cores. */
-    MAX_PIECES = 3,
     /* Chunks whose clocks agree this well come from one JVM, and keep their ticks. */
     CLOCK_TOLERANCE_NS = 1000000,
 };
@@ -19,20 +18,16 @@ struct rewrite {
     struct redaction *redaction;
     struct layouts *layouts;
     bool lz4;
-    jfr_sink *sink;
-    void *context;
+    struct turns *turns;
 
     /* The JDK converts all times with the first chunk's clock, so the output has only one. */
     const struct chunk_info *earliest;
     int64_t from_ns; /* since the epoch */
     int64_t to_ns;
 
-    GMutex lock; /* over the rest */
-    GCond turn_changed;
-    size_t turn; /* the input chunk that may write */
+    atomic_bool has_selected;
+    GMutex lock; /* over the start times */
     GHashTable *start_times;
-    bool has_selected;
-    int error;
 };
 
 /* One input chunk's way into the output. */
@@ -45,24 +40,10 @@ struct task {
     int64_t end_ns;
 };
 
-static bool is_cancelled(const struct rewrite *rewrite)
-{
-    return rewrite->query->progress && rewrite->query->progress->cancelled;
-}
-
-/* Waits until at most `ahead` chunks precede this one. Returns with the lock held. */
-static void lock_in_turn(struct rewrite *rewrite, const struct chunk *chunk, size_t ahead)
-{
-    g_mutex_lock(&rewrite->lock);
-    /* A cancelled scan leaves chunks unvisited, and nobody signals that. */
-    while (rewrite->turn + ahead < chunk_index(chunk) && !is_cancelled(rewrite))
-        g_cond_wait_until(&rewrite->turn_changed, &rewrite->lock,
-                          g_get_monotonic_time() + 50 * G_TIME_SPAN_MILLISECOND);
-}
-
-/* JMC drops a chunk that starts in the same nanosecond as another. Needs the lock. */
+/* JMC drops a chunk that starts in the same nanosecond as another. */
 static int64_t unused_start(struct rewrite *rewrite, int64_t time_ns)
 {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&rewrite->lock);
     int64_t *taken = g_hash_table_lookup(rewrite->start_times, &time_ns);
     int64_t start_ns = taken ? taken[1] : time_ns;
     while (g_hash_table_contains(rewrite->start_times, &start_ns))
@@ -87,21 +68,13 @@ static struct jfr_writer_options writer_options(const struct task *task)
 static int write_in_turn(void *context, const uint8_t *bytes, size_t size)
 {
     const struct task *task = context;
-    struct rewrite *rewrite = task->rewrite;
-    lock_in_turn(rewrite, task->options.chunk, 0);
-    int err = is_cancelled(rewrite) ? -ECANCELED : rewrite->error;
-    if (!err)
-        err = rewrite->sink(rewrite->context, bytes, size);
-    g_mutex_unlock(&rewrite->lock);
-    return err;
+    return turns_write(task->rewrite->turns, chunk_index(task->options.chunk), bytes, size);
 }
 
 static int begin_piece(struct task *task)
 {
-    lock_in_turn(task->rewrite, task->options.chunk, MAX_PIECES - 1);
+    int err = turns_begin_piece(task->rewrite->turns, chunk_index(task->options.chunk));
     struct jfr_writer_options options = writer_options(task);
-    int err = task->rewrite->error;
-    g_mutex_unlock(&task->rewrite->lock);
     if (!err)
         err = jfr_writer_open_stream(write_in_turn, task, &options, &task->options.writer);
     if (err)
@@ -118,6 +91,7 @@ static int end_piece(struct task *task, int64_t end_ns)
     copier_free(g_steal_pointer(&task->copier));
     int err = jfr_writer_close(task->options.writer, clock_ticks_at(&task->clock, end_ns));
     jfr_writer_free(task->options.writer);
+    turns_end_piece(task->rewrite->turns);
     return err;
 }
 
@@ -198,14 +172,9 @@ static void visit(struct chunk *chunk, size_t worker, void *context)
     int err = copy_events(&task, matcher, &has_selected);
     if (matcher)
         matcher_free(matcher);
-
-    lock_in_turn(rewrite, chunk, 0);
-    rewrite->has_selected |= has_selected;
-    if (!rewrite->error)
-        rewrite->error = err;
-    rewrite->turn++;
-    g_cond_broadcast(&rewrite->turn_changed);
-    g_mutex_unlock(&rewrite->lock);
+    if (has_selected)
+        rewrite->has_selected = true;
+    turns_end_chunk(rewrite->turns, chunk_index(chunk), err);
 }
 
 static int64_t since_epoch(const struct query *query, int64_t time_ns)
@@ -223,8 +192,7 @@ int rewrite_recording(const struct query *query, struct redaction *redaction, bo
         redaction,
         layouts_new(recording, redaction),
         lz4,
-        sink,
-        context,
+        turns_new(recording_chunk_count(recording), sink, context, query->progress),
         .earliest = recording_chunk(recording, 0),
         .from_ns = since_epoch(query, query->selection.from_ns),
         .to_ns = since_epoch(query, query->selection.to_ns),
@@ -234,9 +202,11 @@ int rewrite_recording(const struct query *query, struct redaction *redaction, bo
         if (recording_chunk(recording, i)->start_ns < rewrite.earliest->start_ns)
             rewrite.earliest = recording_chunk(recording, i);
 
-    if (!scan_chunks(recording, visit, &rewrite, query->progress))
-        rewrite.error = -ECANCELED;
+    bool is_whole = scan_chunks(recording, visit, &rewrite, query->progress);
+    int err = turns_free(rewrite.turns);
     g_hash_table_unref(rewrite.start_times);
     layouts_free(rewrite.layouts);
-    return rewrite.error || rewrite.has_selected ? rewrite.error : -ENODATA;
+    if (!is_whole)
+        return -ECANCELED;
+    return err || rewrite.has_selected ? err : -ENODATA;
 }

@@ -102,8 +102,8 @@ static __attribute__((noinline)) bool learn_site(const struct walk *walk, struct
     return *step == STEP_LOST && blob.frame_bytes != 0;
 }
 
-static inline enum step step_generated(const struct walk *walk, struct frame_pointers *at,
-                                       struct machine_frame *frame)
+static inline __attribute__((always_inline)) enum step
+step_generated(const struct walk *walk, struct frame_pointers *at, struct machine_frame *frame)
 {
     struct call_site *site =
         &walk->sites->slots[(at->pc >> 2 ^ at->pc >> 12) & ((1 << CALL_SITE_BITS) - 1)];
@@ -131,8 +131,8 @@ static inline enum step step_generated(const struct walk *walk, struct frame_poi
     return STEP_ON;
 }
 
-static inline enum step step_out(const struct walk *walk, struct frame_pointers *at,
-                                 struct machine_frame *frame)
+static inline __attribute__((always_inline)) enum step
+step_out(const struct walk *walk, struct frame_pointers *at, struct machine_frame *frame)
 {
     if (code_is_interpreter(at->pc)) {
         if (!frame_on_stack(walk, at->fp) || at->fp <= at->sp ||
