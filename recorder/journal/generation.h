@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 enum {
-    DICTIONARY_BUCKETS = 1 << 15,
+    DICTIONARY_BUCKETS = 1 << 17,
     DICTIONARY_BYTES = 12 << 20,
     BACKLOG_BYTES = 32 << 20,
     TALLY_SITES = 1 << 12,
