@@ -138,6 +138,11 @@ static void decode(struct frames *frames, const struct machine_frame *frame)
     }
 }
 
+static uint64_t frame_hash(const struct machine_frame *frame)
+{
+    return hash_word((uintptr_t)&type_stack_frame, frame->identity);
+}
+
 /* A new stack is mostly made of frames seen before, so each one's bytes are kept. */
 static void add_java(struct frames *frames, const struct machine_frame *frame)
 {
@@ -146,7 +151,7 @@ static void add_java(struct frames *frames, const struct machine_frame *frame)
         decode(frames, frame);
         return;
     }
-    uint64_t hash = hash_word((uintptr_t)&type_stack_frame, frame->identity);
+    uint64_t hash = frame_hash(frame);
     const struct dictionary_entry *known = generation_find(generation, hash);
     if (known && frames->over_limit) {
         frames->depth += known->value;
@@ -203,12 +208,37 @@ static bool add_frame(const struct machine_frame *frame, void *argument)
     return !frames->failed && !frames->rejected;
 }
 
+static bool add_queued(struct frames *frames)
+{
+    const struct machine_frame *queue = frames->lane->queue, *end = queue + frames->queued;
+    frames->queued = 0;
+    for (const struct machine_frame *frame = queue; frame < end; frame++)
+        generation_prefetch_entry(frames->lane->generation, frame_hash(frame));
+    while (queue < end)
+        if (!add_frame(queue++, frames))
+            return false;
+    return true;
+}
+
+/* The program has pushed the dictionary out of the cache. Frames are looked up in batches, so that
+ * their misses overlap. */
+static bool queue_frame(const struct machine_frame *frame, void *argument)
+{
+    struct frames *frames = argument;
+    if (frames->filtering)
+        return add_frame(frame, frames);
+    generation_prefetch_bucket(frames->lane->generation, frame_hash(frame));
+    frames->lane->queue[frames->queued++] = *frame;
+    return frames->queued < QUEUED_FRAMES || add_queued(frames);
+}
+
 enum walk_result frames_add_walk(struct frames *frames, struct walk *walk)
 {
     frames->walk = walk;
     if (frames->request->native && frames->request->context)
         add_native_run(frames, processor_registers(frames->request->context), true);
-    enum walk_result result = walker_visit(walk, add_frame, frames);
+    enum walk_result result = walker_visit(walk, queue_frame, frames);
+    add_queued(frames);
     if (frames->awaits_java) {
         add_function(frames, 0); /* a stub that the JVM called for itself */
         frames->cut = true;

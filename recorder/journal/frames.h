@@ -9,7 +9,7 @@ struct frames {
     const struct stack_request *request;
     uint32_t most;          /* frames to store */
     uint32_t stored, depth; /* native frames are stored but add no depth */
-    uint32_t skipped, restarts;
+    uint32_t skipped, restarts, queued;
     bool filtering, rejected;
     bool over_limit; /* frames were left out for lack of room */
     bool cut;        /* frames are missing, for that or another reason */

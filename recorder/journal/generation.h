@@ -72,6 +72,19 @@ void generation_free(struct generation *generation);
 bool generation_is_crowded(const struct generation *generation);
 
 const struct dictionary_entry *generation_find(const struct generation *generation, uint64_t hash);
+
+/* The two steps of generation_find's way through memory. */
+static inline void generation_prefetch_bucket(const struct generation *generation, uint64_t hash)
+{
+    __builtin_prefetch(&generation->buckets[hash % DICTIONARY_BUCKETS]);
+}
+
+static inline void generation_prefetch_entry(const struct generation *generation, uint64_t hash)
+{
+    const _Atomic uint32_t *bucket = &generation->buckets[hash % DICTIONARY_BUCKETS];
+    __builtin_prefetch(&generation->dictionary[atomic_load_explicit(bucket, memory_order_relaxed)]);
+}
+
 /* Gives the value that stands: of threads that put one hash at once, the first wins. */
 uint64_t generation_put(struct generation *generation, uint64_t hash, uint64_t value,
                         const uint8_t *bytes, size_t size);

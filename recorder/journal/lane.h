@@ -9,6 +9,7 @@
 #include "journal/worker.h"
 
 enum { LANES = 1024, SEGMENTS = 1024, SEGMENT_BYTES = 32 << 10, TEXT_BYTES = 1 << 16 };
+enum { QUEUED_FRAMES = 32 };
 
 enum segment_state { SEGMENT_FREE, SEGMENT_OPEN, SEGMENT_FULL };
 
@@ -28,6 +29,7 @@ struct lane {
     uint32_t segment_generation;
 
     struct call_sites sites;
+    struct machine_frame queue[QUEUED_FRAMES];
     uint8_t encoded[TEXT_BYTES + 64];
     char text[TEXT_BYTES];
     uint8_t stack[STACK_BYTES];
