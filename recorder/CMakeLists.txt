@@ -18,6 +18,8 @@ target_link_libraries(recorder-core PUBLIC agent-options jfr-writer Threads::Thr
 target_link_libraries(recorder-core PUBLIC iberty)
 # HotSpot's memory is read through whatever type its tables name.
 target_compile_options(recorder-core PUBLIC -fno-strict-aliasing)
+# Any other model may allocate at a thread's first use, which can be in a signal handler.
+target_compile_options(recorder-core PRIVATE -ftls-model=initial-exec)
 include(probes/injected.cmake)
 # Link-time optimization loses the symbols that assembly defines.
 set_source_files_properties(probes/injected.c hotspot/x86_64/redirect.c

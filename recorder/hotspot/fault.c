@@ -10,8 +10,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* initial-exec: any other model may allocate at a thread's first use, inside the handler. */
-static __thread __attribute__((tls_model("initial-exec"))) sigjmp_buf *volatile recovery;
+static _Thread_local sigjmp_buf *volatile recovery;
 
 static struct sigaction previous_segv, previous_bus;
 static fault_observer *_Atomic observer;
@@ -105,7 +104,10 @@ bool fault_guard(void (*read)(void *argument), void *argument)
         return false;
     }
     recovery = &here;
+    /* `read` may be inlined, and its loads must stay between the two stores. */
+    atomic_signal_fence(memory_order_seq_cst);
     read(argument);
+    atomic_signal_fence(memory_order_seq_cst);
     recovery = outer;
     return true;
 }

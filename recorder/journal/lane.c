@@ -20,9 +20,9 @@ static unsigned segment_count;
 static _Atomic unsigned segments_touched;
 static _Atomic int segments_free;
 
-/* Going back to the same lane keeps its memory in this processor's cache. initial-exec: any other
- * model may allocate at a thread's first use, which can be in a signal handler. */
-static __thread __attribute__((tls_model("initial-exec"))) unsigned last_claim;
+/* Going back to the same lane keeps its memory in this processor's cache. A signal handler can
+ * change this between any two reads. */
+static _Thread_local volatile unsigned last_claim;
 
 static void raise_to(_Atomic unsigned *high, unsigned value)
 {
@@ -38,8 +38,9 @@ static bool try_claim(struct lane_claim *claim)
 
 static struct lane_claim *find_claim(void)
 {
-    if (try_claim(&claims[last_claim]))
-        return &claims[last_claim];
+    struct lane_claim *last = &claims[last_claim];
+    if (try_claim(last))
+        return last;
     for (unsigned i = 0; i < LANES; i++) {
         if (try_claim(&claims[i])) {
             raise_to(&claims_touched, i + 1);

@@ -22,8 +22,7 @@ static _Atomic uint32_t opening; /* odd while a recording is open */
 static jfieldID java_id_field;
 static jclass virtual_class;
 
-/* initial-exec: any other model may allocate at a thread's first use, in a signal handler. */
-static __thread __attribute__((tls_model("initial-exec"))) struct {
+static _Thread_local struct {
     struct app_thread *record;
     uint32_t life, opening;
 } self;

@@ -11,7 +11,7 @@ static jfieldID message_field, cause_field, thread_id_field, thread_name_field;
 static jmethodID get_message, get_cause;
 
 /* What a getter throws, such as an overflow, is not the program's. */
-static __thread bool is_asking;
+static _Thread_local bool is_asking;
 
 static jobject ask(JNIEnv *jni, jobject exception, jmethodID getter)
 {
