@@ -327,6 +327,8 @@ static int by_key(const void *left, const void *right, void *context)
 bool event_list_sort(struct event_list *list, size_t column, bool descending,
                      struct progress *progress)
 {
+    if (column >= list->columns->len)
+        return true;
     struct order order = {column_is_text(&g_array_index(list->columns, struct column, column)),
                           descending, progress};
     g_autoptr(GArray) entries = g_array_copy(list->entries);

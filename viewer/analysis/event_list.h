@@ -17,7 +17,8 @@ size_t event_list_length(const struct event_list *list);
 /* How many there are, whatever the limit. */
 uint64_t event_list_total(const struct event_list *list);
 
-/* Sorts by a column of event_list_page(). If cancelled, gives false and keeps the order. */
+/* Sorts by a column of event_list_page(), if there is one. If cancelled, gives false and keeps
+ * the order. */
 bool event_list_sort(struct event_list *list, size_t column, bool descending,
                      struct progress *progress);
 

@@ -16,7 +16,7 @@ const char html_style[] =
     ".finding.serious { border-color: #d9534f; }\n"
     ".finding small { display: block; font-size: 1em; }\n"
     ".finding span { float: right; margin-left: 2em; color: var(--faint); }\n"
-    "#timeline { display: grid; grid-template-columns: 9em 1fr 15em; gap: 4px 1em;\n"
+    "#timeline { display: grid; grid-template-columns: 16em 1fr 15em; gap: 4px 1em;\n"
     "            align-items: end; font-size: 13px; }\n"
     "#timeline b, .marks i, #flame i { overflow: hidden; white-space: nowrap;\n"
     "                                  text-overflow: ellipsis; }\n"

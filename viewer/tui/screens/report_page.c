@@ -1,6 +1,7 @@
 /* A view's table above, and the chosen row's details below. */
 #include "tui/screens/pages.h"
 
+#include "analysis/reports.h"
 #include "output/fit.h"
 #include "tui/screens/row_pane.h"
 #include "tui/widgets/chart.h"
@@ -94,13 +95,19 @@ static struct scope scope_of(const struct report_page *page, const struct row *r
     return scope;
 }
 
+/* Class-loader probing often outnumbers all else, and is never what was asked about. */
+static size_t answer_row(const struct table *table)
+{
+    return table && table->rows->len > 1 && exceptions_row_is_probing(table_row(table, 0));
+}
+
 static void settle_table(struct report_page *page, struct table *table)
 {
     struct grid *grid = &page->grid;
     if (grid->sort_column != GRID_UNSORTED && (size_t)grid->sort_column < table->column_count)
         table_sort(table, grid->sort_column, grid->descending);
     grid_reset_columns(grid);
-    grid->list.cursor = 0;
+    grid->list.cursor = answer_row(table);
     for (size_t i = table->rows->len; i-- > 0 && focus_is_set(&page->wanted);)
         if (focus_equal(&table_row(table, i)->focus, &page->wanted))
             grid->list.cursor = i;
@@ -220,8 +227,8 @@ static void draw(void *state, struct rect area)
     struct table *table = table_of(page, report);
     const struct report *former = answer_replaced(&page->report);
     const struct row *former_row = cursor_row(page, table_of(page, former));
-    /* A cursor on the first row stays on the answer; one that was moved follows its row. */
-    if (former_row && page->grid.list.cursor > 0)
+    /* A cursor on the answer stays on the answer; one that was moved follows its row. */
+    if (former_row && page->grid.list.cursor != answer_row(table_of(page, former)))
         page->wanted = former_row->focus;
     if (former || page->fresh)
         settle_table(page, table);
