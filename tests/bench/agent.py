@@ -143,3 +143,10 @@ def scaling(plan: Plan) -> Rows:
         few, many = (added_cpu(plan.jdks[-1], flags, program(n), plan.rounds(3, 11))[OURS]
                      for n in (small, 10 * small))
         yield cost_row(f"{10 * small:,} {name}", many, f"{small:,}:", few, 10)
+
+    for jdk in (jdk for version, jdk in jdks.found().items() if version >= 21):
+        million = ["-Xmx2g", *programs.program("YieldingThreads", 1_000_000)]
+        trials = {"bare": cpu([jdk.java, *million]), OURS: cpu([jdk.java, product.agent("x.jfr"), *million])}
+        bare, ours = (statistics.median(each) for each in in_turns(trials, plan.rounds(1, 3)).values())
+        yield Row(f"All CPU of a million yielding virtual threads, JDK {jdk.version}", duration(ours),
+                  f"no agent {duration(bare)}", f"{ours / bare:.2f}")

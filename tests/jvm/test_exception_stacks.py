@@ -15,11 +15,11 @@ def assert_no_stack_differs(oracle, file, least):
 
 
 @pytest.mark.parametrize("name", ["javac", "groovy", "tomcat"])
-def test_real_programs(jdk, oracle, name):
+def test_real_programs(jdk, collector, oracle, name):
     arguments = programs.javac(jdk) if name == "javac" else getattr(programs, name)()
     if name == "javac":  # it throws few, and a few files bring most of them
         arguments = [word for word in arguments if not word.endswith(".java") or "/mutable/" in word]
-    recorded = record(jdk, arguments, "check=on")
+    recorded = record(jdk, arguments, "check=on", collector)
 
     assert_no_stack_differs(oracle, recorded.file, max(1, len(thrown(oracle, recorded.file))))
 
@@ -41,11 +41,11 @@ def test_throwaway_loaders_keep_true_names(jdk, collector, oracle):
     assert_no_stack_differs(oracle, recorded.file, 4000)
 
 
-def test_redefined_methods_keep_true_lines(jdk, oracle):
+def test_redefined_methods_keep_true_lines(jdk, collector, oracle):
     with zipfile.ZipFile("agent.jar", "w") as jar:
         jar.writestr("META-INF/MANIFEST.MF", "Premain-Class: Throwaways\nCan-Redefine-Classes: true\n")
     recorded = record(jdk, programs.program("Throwaways", "redefine", 100), "check=on",
-                      ["-javaagent:agent.jar"])
+                      ["-javaagent:agent.jar", *collector])
 
     lines = [event["stackTrace"][0].line for event in thrown(oracle, recorded.file, "IllegalMonitorState")]
     assert lines == [int(line) for line in recorded.stdout.split()]
