@@ -64,7 +64,7 @@ def startup(plan: Plan) -> Rows:
         if not plan.quick:
             real |= {"Tomcat": programs.tomcat(), "Clojure": programs.clojure()}
         for name, program in real.items():
-            cost = added_cpu(jdk, recorders.by_default(), program, plan.rounds(7, 31))
+            cost = added_cpu(jdk, recorders.by_default(), program, plan.rounds(15, 31))
             yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], ASYNC, cost[ASYNC], 1 / 2)
             yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], FLIGHT, cost[FLIGHT], 1 / 10)
 
@@ -80,7 +80,7 @@ def exceptions(plan: Plan) -> Rows:
             counts = product.summary_counts("x.jfr")
             written = counts["jdk.JavaExceptionThrow"] + counts.get("jdk.JavaErrorThrow", 0)
             assert written >= count, f"only {written} of {count} exceptions were written singly"
-            cost = added_cpu_each(jdk, flags, program, count, plan.rounds(3, 15))
+            cost = added_cpu_each(jdk, flags, program, count, plan.rounds(5, 15))
             peer = min(ASYNC, FLIGHT, key=cost.__getitem__)
             yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], peer, cost[peer], limit)
 

@@ -7,9 +7,10 @@
 #include "probes/probe.h"
 #include "probes/samples/sample.h"
 
-/* Samples are 1 ms apart until this age of the process, and then apart in proportion to its age:
- * every doubling of a start-up's length gets the same number. */
-#define FINE_UNTIL_NS (400 * MILLISECOND_NS)
+/* Samples are 1 ms apart until this age of the process, and then apart by a share of its age: every
+ * doubling of a start-up's length gets the same number. */
+#define FINE_UNTIL_NS (300 * MILLISECOND_NS)
+enum { PERIODS_IN_AGE = 200 };
 /* The sampler keeps its lane, for the keys of idle threads, and the writer may want it back. */
 #define LONGEST_SLEEP_NS (50 * MILLISECOND_NS)
 
@@ -74,7 +75,7 @@ static int64_t fine_period(int64_t now)
 {
     if (session.attached || !vm_internals)
         return session.options.interval_ns;
-    return now < FINE_UNTIL_NS ? MILLISECOND_NS : now / (FINE_UNTIL_NS / MILLISECOND_NS);
+    return now < FINE_UNTIL_NS ? MILLISECOND_NS : now / PERIODS_IN_AGE;
 }
 
 static void sample_until_stopped(JNIEnv *jni)
