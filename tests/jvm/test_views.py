@@ -89,6 +89,7 @@ def test_throttled_exceptions_are_called_samples(jdk):
 def test_a_spring_boot_jar_is_known_by_its_start_class(jdk):
     record(jdk, programs.spring_boot(), flags=["-XX:TieredStopAtLevel=1"])
     assert "shop.Shop" in view("overview", FILE)["headline"]
+    assert "shop.Shop" in jfrtui("share", FILE).stdout.splitlines()[0]
     rows = view("exceptions", FILE, "--thread", "main")["rows"]
     assert rows[0]["exception"] == "(class-loader probing)"
     assert any(row["method"].startswith("shop.") for row in rows[1:])

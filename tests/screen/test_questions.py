@@ -5,6 +5,7 @@ from pathlib import Path
 
 from support import programs
 from support.product import jfrtui
+from support.scripted import Script
 
 from .tmux import viewer
 
@@ -20,6 +21,14 @@ def test_which_line_of_my_code_throws_most(shop: Path) -> None:
         screen.press("3")
         screen.expect(rf"^> +200 .*NumberFormatException .*Order\.parse:{line_of('throws most')} ",
                       "Integer.parseInt")
+
+
+def test_class_loader_probing_is_not_the_answer() -> None:
+    script = Script().throw("java.lang.ClassNotFoundException", "java.lang.ClassLoader.loadClass:1", 9)
+    script.throw("java.lang.IllegalStateException", "com.shop.Cart.total:50", 2)
+    with viewer(script.write()) as screen:
+        screen.press("3")
+        screen.expect(r"^ +9 .*probing", r"^> +2 .*Cart\.total:50")
 
 
 def test_what_happened_in_a_range_that_is_dragged(shop: Path) -> None:

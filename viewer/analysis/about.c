@@ -82,7 +82,7 @@ static void read_jvm(struct model *model, const struct event *event, GString *sc
     for (const char *at = command; *at; at++)
         if (*at == '/' || *at == '\\')
             program = at + 1;
-    if (*program)
+    if (*program && *program != '<') /* `share` puts a placeholder for a jar */
         about->main_class = model_intern(model, program);
 }
 
