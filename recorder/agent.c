@@ -173,10 +173,21 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *jvm, char *text, void *reserved)
     int error = 0;
     if (state != IDLE)
         probe_print("already recording to %s, so not to %s", writer_path(), options.file);
+    else if (!vm_connect(jvm))
+        probe_print("this JVM has no JVMTI; the program runs on unrecorded");
     else if ((error = begin_recording(jvm, &options, false)))
         on_file_error(options.file, -error);
     pthread_mutex_unlock(&changing);
     return JNI_OK;
+}
+
+/* A JVM accepts an attach a little before it can serve one. */
+static bool await_jvm(JavaVM *jvm)
+{
+    enum { TRIES = 500, PAUSE_US = 10000 };
+    for (int i = 0; i < TRIES && !vm_connect(jvm); i++)
+        usleep(PAUSE_US);
+    return vm_connect(jvm);
 }
 
 static enum attach_status attach(JavaVM *jvm, JNIEnv *jni, const char *text)
@@ -212,6 +223,8 @@ JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *jvm, char *text, void *reserved)
     JNIEnv *jni;
     if ((*jvm)->GetEnv(jvm, (void **)&jni, JNI_VERSION_1_6) != JNI_OK)
         return JNI_ERR;
+    if (!await_jvm(jvm))
+        return ATTACH_STILL_STARTING;
     pthread_mutex_lock(&changing);
     enum attach_status status = attach(jvm, jni, text);
     pthread_mutex_unlock(&changing);

@@ -57,7 +57,8 @@ enum attach_status {
     ATTACH_WRONG_OPTION = 10,
     ATTACH_ALREADY_RECORDING,
     ATTACH_NOT_RECORDING,
-    ATTACH_NEEDS_LAUNCH,     /* depth=exact must see every class being loaded */
+    ATTACH_NEEDS_LAUNCH, /* depth=exact must see every class being loaded */
+    ATTACH_STILL_STARTING,
     ATTACH_FILE_ERROR = 100, /* plus errno */
 };
 

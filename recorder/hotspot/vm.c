@@ -188,11 +188,14 @@ void vm_start(void)
     (*vm_jvmti)->AddCapabilities(vm_jvmti, &wanted);
 }
 
+bool vm_connect(JavaVM *jvm)
+{
+    return vm_jvmti || (*jvm)->GetEnv(jvm, (void **)&vm_jvmti, JVMTI_VERSION_1_2) == JNI_OK;
+}
+
 const char *vm_open(JavaVM *jvm, bool wants_internals)
 {
     vm_internals = false;
-    if (!vm_jvmti && (*jvm)->GetEnv(jvm, (void **)&vm_jvmti, JVMTI_VERSION_1_2) != JNI_OK)
-        return "this JVM has no JVMTI";
     vm_version = read_version();
 
     if (!open_tables(jvm)) {

@@ -18,7 +18,10 @@ extern void *vm_library;   /* dlopen's handle of libjvm; NULL unless it is HotSp
  * hotspot/ may be used. */
 extern bool vm_internals;
 
-/* Sets the above, before the JVM is up. Returns why internals cannot be used, or NULL. */
+/* Sets `vm_jvmti`. A JVM gives none between loading its agents and being wholly up. */
+bool vm_connect(JavaVM *jvm);
+
+/* Sets the rest, also before the JVM is up. Returns why internals cannot be used, or NULL. */
 const char *vm_open(JavaVM *jvm, bool wants_internals);
 
 /* Gives `vm_jvmti` its capabilities once the JVM is up. JDK 8 turns class data sharing off for an

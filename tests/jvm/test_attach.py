@@ -77,6 +77,15 @@ def test_duration_ends_it_and_the_expanded_name_is_reported(oracle):
             assert oracle.counts(f"{name}-{jvm.pid}.jfr")["jfrtui.StackDepth"]
 
 
+def test_a_jvm_that_is_still_starting_is_waited_for(jdk, oracle):
+    with process.start([jdk.java, "-Djava.system.class.loader=SlowLoader", *programs.program("SlowLoader")]) as jvm:
+        jvm.expect("starting")
+        with attached(jvm.pid, "--exceptions=created"):
+            refuse(jvm, 3)
+        assert jvm.finish() == 0
+    assert refusals(oracle, "recording.jfr") == 3
+
+
 def test_ends_when_the_jvm_does(oracle):
     with service(jdks.newest()) as jvm:
         with process.start([JFRTUI, "record", "--pid", jvm.pid]) as recorder:

@@ -29,8 +29,9 @@ int main(void)
     lanes_switch(generation_new(BACKLOG_BYTES));
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, PERIOD_US}, {0, PERIOD_US}}, NULL);
-    while (handled < SIGNALS && (held = journal_enter())) {
-        struct lane *lane = atomic_exchange(&held, NULL);
+    for (struct lane *lane; handled < SIGNALS && (lane = journal_enter());) {
+        held = lane;
+        held = NULL;
         journal_leave(lane);
     }
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);

@@ -115,6 +115,7 @@ def test_the_flame_graph_of_another_type_zooms_and_searches(shop: Path) -> None:
 def test_the_mouse(shop: Path) -> None:
     with viewer(shop, size=ROOMY) as screen:
         screen.click("3 Exceptions")
+        screen.expect(r"by \[code\]")
         screen.click("IllegalStateException")
         screen.expect("^> +7 ")
         screen.mouse(64, 10, 6)

@@ -22,6 +22,10 @@ class Round:
         self.random = random.Random(seed)
         self.flags = jdk.collector_flags(collector) + self.sometimes(0.5, TINY_CODE_CACHE)
         self.attaches = self.random.random() < 0.4
+        if self.attaches and jdk.version <= 11:
+            # Discarding all compiled code revokes biases frame by frame, which takes the JVM itself
+            # 100 MB for an overflowing stack, and would hide any growth of ours.
+            self.flags.append("-XX:-UseBiasedLocking")
         self.options = ["interval=100us", "exceptions=created", "maxsize=16MB"]
         self.options += self.sometimes(0.7, "check=on") + self.sometimes(0.5, "native=on", "gdb=on")
         self.memory: list[int] = []

@@ -45,7 +45,7 @@ class Reader:
     def __init__(self, jdk: jdks.Jdk, main: str, classpath: str = "") -> None:
         classes = programs.compiled(Path(__file__).parent / f"java/{main}.java", classpath)
         self.process = subprocess.Popen(
-            [jdk.java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Duser.language=en",
+            [jdk.java, "-Xmx4g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Duser.language=en",
              "-cp", f"{classes}:{classpath}", main],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8",
         )

@@ -236,13 +236,13 @@ static bool build_type(struct arena *arena, const struct schema *schema, struct 
     type->description =
         element_attribute(element_annotation(element, schema, "jdk.jfr.Description"), "value");
     type->category = build_category(arena, element_annotation(element, schema, "jdk.jfr.Category"));
+    for (uint32_t i = 0; type->encoding == ENCODING_STRUCT && i < element->child_count; i++)
+        type->field_count += g_str_equal(element->children[i].name, "field");
+    struct field *fields = arena_new(arena, struct field, type->field_count);
+    type->fields = fields; /* never NULL, so that its end can be computed */
     if (type->encoding != ENCODING_STRUCT)
         return true;
 
-    for (uint32_t i = 0; i < element->child_count; i++)
-        type->field_count += g_str_equal(element->children[i].name, "field");
-    struct field *fields = arena_new(arena, struct field, type->field_count);
-    type->fields = fields;
     type->only_varints = type->field_count > 0;
     for (uint32_t i = 0, count = 0; i < element->child_count; i++) {
         if (!g_str_equal(element->children[i].name, "field"))

@@ -45,6 +45,8 @@ static gboolean explain_refusal(int status, pid_t pid, const char *file, GError 
         return record_fail(error,
                            "--depth exact edits classes as they load, so it cannot attach; "
                            "start the program with `jfrtui record --depth exact -- COMMAND`");
+    if (status == ATTACH_STILL_STARTING)
+        return record_fail(error, "the JVM %d is still starting; try again", pid);
     if (status == ATTACH_WRONG_OPTION)
         return record_fail(error,
                            "the JVM %d holds another version of the agent, which does not "
