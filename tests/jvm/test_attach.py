@@ -77,6 +77,7 @@ def test_duration_ends_it_and_the_expanded_name_is_reported(oracle):
             assert oracle.counts(f"{name}-{jvm.pid}.jfr")["jfrtui.StackDepth"]
 
 
+@pytest.mark.jdks(since=11)  # 8 handles no signal yet, and is refused
 def test_a_jvm_that_is_still_starting_is_waited_for(jdk, oracle):
     with process.start([jdk.java, "-Djava.system.class.loader=SlowLoader", *programs.program("SlowLoader")]) as jvm:
         jvm.expect("starting")
