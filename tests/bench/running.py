@@ -20,7 +20,7 @@ def start_and_stop() -> dict[str, Commands]:
     ours: list[object] = ["load", product.AGENT, "true"]
     theirs: list[object] = ["load", programs.async_profiler(), "true"]
     return {
-        "bare": (["agentProperties"], ["agentProperties"]),
+        "bare": (["printflag", "UseG1GC"], ["printflag", "UseG1GC"]),
         OURS: ([*ours, f"file={file}"], [*ours, "stop"]),
         ASYNC: ([*theirs, f"start,event=cpu,file={file}"], [*theirs, "stop"]),
         FLIGHT: (["jcmd", f"JFR.start name=x filename={file}"], ["jcmd", "JFR.stop name=x"]),

@@ -10,7 +10,7 @@
 #define obstack_chunk_free g_free
 
 /* Beyond so many, a field's texts are taken to be all different, and are not pooled. */
-enum { MAX_POOLED_TEXTS = 1 << 16 };
+enum { MAX_POOLED_TEXTS = 1 << 12 };
 
 enum { MAX_FLAT_FIELDS = 8 };
 

@@ -5,6 +5,7 @@
 #include "share/turns.h"
 
 #include <errno.h>
+#include <malloc.h>
 
 enum {
     /* A larger chunk is written in pieces, since each is built in memory. */
@@ -186,6 +187,9 @@ static int64_t since_epoch(const struct query *query, int64_t time_ns)
 int rewrite_recording(const struct query *query, struct redaction *redaction, bool lz4,
                       jfr_sink *sink, void *context)
 {
+    /* Each piece reuses the pages of the last, instead of having the kernel clear new ones. */
+    mallopt(M_MMAP_THRESHOLD, 2 * PIECE_INPUT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 4 * PIECE_INPUT_BYTES);
     struct recording *recording = model_recording(query->model);
     struct rewrite rewrite = {
         query,
