@@ -106,7 +106,9 @@ static inline uint64_t copy_key(struct copier *copier, const struct type *type, 
     return key_map_find(&pool->keys, key, &new_key) ? new_key : add_key(copier, type, key, pool);
 }
 
-static struct jfr_value *new_values(struct copier *copier, size_t count)
+/* glibc's macro aligns a pointer by adding it to NULL. */
+__attribute__((no_sanitize("pointer-overflow"))) static struct jfr_value *
+new_values(struct copier *copier, size_t count)
 {
     size_t size = count * sizeof(struct jfr_value);
     if (size > INT_MAX / 2) /* obstack's sizes are ints */
