@@ -33,9 +33,26 @@ static int archive_failure(struct archive *archive)
     return archive_errno(archive) > 0 ? -archive_errno(archive) : -EIO;
 }
 
-static int write_to_archive(void *archive, const uint8_t *bytes, size_t size)
+struct packer {
+    struct archive *archive;
+    int fd, err;
+};
+
+/* libarchive is not told of a failure, since its zip writer would then leak its compressor. */
+static la_ssize_t write_packed(struct archive *archive, void *context, const void *bytes,
+                               size_t size)
 {
-    return archive_write_data(archive, bytes, size) < 0 ? archive_failure(archive) : 0;
+    struct packer *packer = context;
+    if (!packer->err)
+        packer->err = write_to_descriptor(&packer->fd, bytes, size);
+    return (la_ssize_t)size;
+}
+
+static int write_to_packer(void *context, const uint8_t *bytes, size_t size)
+{
+    struct packer *packer = context;
+    return archive_write_data(packer->archive, bytes, size) < 0 ? archive_failure(packer->archive)
+                                                                : packer->err;
 }
 
 static int write_archive(const struct query *query, struct redaction *redaction, int fd, bool zip)
@@ -55,15 +72,16 @@ static int write_archive(const struct query *query, struct redaction *redaction,
     archive_entry_set_mode(entry, AE_IFREG | (redaction ? 0644 : 0600));
     archive_entry_set_mtime(entry, time(NULL), 0);
 
-    bool opened = archive_write_open_fd(archive, fd) == ARCHIVE_OK &&
+    struct packer packer = {archive, fd};
+    bool opened = archive_write_open(archive, &packer, NULL, write_packed, NULL) == ARCHIVE_OK &&
                   archive_write_header(archive, entry) == ARCHIVE_OK;
-    int err = opened ? rewrite_recording(query, redaction, false, write_to_archive, archive)
+    int err = opened ? rewrite_recording(query, redaction, false, write_to_packer, &packer)
                      : archive_failure(archive);
     if (!err && archive_write_close(archive) != ARCHIVE_OK)
         err = archive_failure(archive);
     archive_entry_free(entry);
     archive_write_free(archive);
-    return err;
+    return err ? err : packer.err;
 }
 
 bool share_write(const struct query *query, struct redaction *redaction, const char *path,
