@@ -145,6 +145,21 @@ void jfrw_catalog_checkpoint(struct jfrw_catalog *catalog, int64_t ticks, int64_
     }
 }
 
+void jfrw_catalog_mark_readable(struct jfrw_catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->count; i++)
+        catalog->types[i].is_readable = true;
+}
+
+void jfrw_catalog_forget_unreadable(struct jfrw_catalog *catalog)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < catalog->count; i++)
+        if (catalog->types[i].is_readable)
+            catalog->types[kept++] = catalog->types[i];
+    catalog->count = kept;
+}
+
 void jfrw_catalog_forget_constants(struct jfrw_catalog *catalog)
 {
     for (size_t i = 0; i < catalog->count; i++) {

@@ -10,6 +10,7 @@ struct jfrw_declared {
     const struct jfr_type *type;
     struct jfrw_buffer constants; /* key, fields, key, fields... */
     size_t constant_count;
+    bool is_readable; /* it is in metadata that has been flushed */
 };
 
 /* All zeros is an empty catalog. */
@@ -31,7 +32,13 @@ int jfrw_catalog_add(struct jfrw_catalog *catalog, const struct jfr_type *type);
 void jfrw_catalog_checkpoint(struct jfrw_catalog *catalog, int64_t ticks, int64_t delta,
                              struct jfrw_buffer *out);
 
+void jfrw_catalog_mark_readable(struct jfrw_catalog *catalog);
+
 void jfrw_catalog_forget_constants(struct jfrw_catalog *catalog);
+
+/* Only after the constants are forgotten. */
+void jfrw_catalog_forget_unreadable(struct jfrw_catalog *catalog);
+
 void jfrw_catalog_free(struct jfrw_catalog *catalog);
 
 #endif

@@ -28,6 +28,7 @@ struct jfr_writer {
 
     struct jfrw_catalog catalog;
     size_t described_count; /* types in the open chunk's metadata */
+    bool has_flushed;       /* the open chunk, in place */
     size_t constant_bytes;  /* waiting in the catalog */
 
     struct jfrw_header header;
@@ -91,6 +92,7 @@ static int begin_chunk(struct jfr_writer *writer, int64_t ticks)
 {
     writer->header = header_at(writer, ticks);
     writer->now_ticks = ticks;
+    writer->has_flushed = false;
     int err = writer->in_place ? jfrw_file_begin(&writer->file, &writer->header) : 0;
     reset_body(writer);
     writer->between_chunks = err != 0;
@@ -325,6 +327,10 @@ int jfr_writer_flush(struct jfr_writer *writer, int64_t now_ticks)
     int err = jfrw_file_commit(&writer->file, &writer->header, writer->body_offset, &writer->body);
     writer->body.size = 0;
     writer->body_offset = jfrw_file_first_hidden(&writer->file);
+    if (!err) {
+        jfrw_catalog_mark_readable(&writer->catalog);
+        writer->has_flushed = true;
+    }
     return fail(writer, err);
 }
 
@@ -381,6 +387,11 @@ int jfr_writer_recover(struct jfr_writer *writer)
         return writer->error;
     writer->error = writer->sink ? 0 : jfrw_file_roll_back(&writer->file);
     reset_body(writer);
+    /* The spare room may be too small for the metadata to be written again. */
+    if (writer->has_flushed) {
+        jfrw_catalog_forget_unreadable(&writer->catalog);
+        writer->described_count = writer->catalog.count;
+    }
     return fail(writer, 0);
 }
 

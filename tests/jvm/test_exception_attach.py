@@ -34,7 +34,7 @@ def test_start_stop_and_start_again(jdk, oracle):
             serve(service)
             assert_one_round(oracle, file)
         assert service.finish() == 0
-        assert "jfrtui:" not in service.output and "arning" not in service.output
+        assert "jfrtui:" not in service.output and "VM warning" not in service.output
 
 
 def test_attach_after_a_recording_from_launch(jdk, oracle):

@@ -86,8 +86,9 @@ bool jfr_writer_wants_rotation(const struct jfr_writer *writer);
 /* Finishes the open chunk and starts the next, which has no constants. */
 int jfr_writer_rotate(struct jfr_writer *writer, int64_t now_ticks);
 
-/* After a failure, forgets what is not yet readable and accepts calls again. A file holds back a
- * few kilobytes, so that an event can still say that the disk is full. */
+/* After a failure, forgets the events, constants and types that are not yet readable, and accepts
+ * calls again. A file holds back a few kilobytes, so that an event can still say that the disk is
+ * full. */
 int jfr_writer_recover(struct jfr_writer *writer);
 
 /* Finishes the last chunk. Only jfr_writer_free may follow. */

@@ -6,6 +6,7 @@
 #include <criterion/new/assert.h>
 #include <endian.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -147,6 +148,33 @@ Test(writer, a_closed_file_has_no_slack)
     cr_assert(eq(i64, pread(fd, header, sizeof header, 0), sizeof header));
     cr_expect(eq(i64, long_at(header, JFR_HEADER_SIZE), size_of(fd)));
     cr_expect(lt(i64, size_of(fd), 2000));
+    close(fd);
+}
+
+Test(writer, on_a_full_disk_a_last_event_fits_however_large_the_metadata)
+{
+    static char description[40000];
+    memset(description, 'x', sizeof description - 1);
+    const struct jfr_type wordy = {40, "test.Wordy", .description = description};
+    const struct jfr_type late = {41, "test.Late"};
+    int fd = memfd_create("recording", MFD_ALLOW_SEALING);
+    struct jfr_writer *writer;
+    cr_assert(zero(int, jfr_writer_open(fd, &options, &writer)));
+    jfr_writer_declare(writer, &tick);
+    jfr_writer_declare(writer, &wordy);
+    cr_assert(zero(int, jfr_writer_flush(writer, 200)));
+
+    cr_assert(zero(int, fcntl(fd, F_ADD_SEALS, F_SEAL_GROW)));
+    jfr_writer_declare(writer, &late);
+    cr_assert(eq(int, jfr_writer_flush(writer, 300), -EPERM));
+    cr_assert(zero(int, jfr_writer_recover(writer)));
+    jfr_writer_add_event(writer, &tick, values);
+    cr_assert(zero(int, jfr_writer_close(writer, 300)));
+    jfr_writer_free(writer);
+
+    ssize_t size = pread(fd, sunk.bytes, sizeof sunk.bytes, 0);
+    cr_assert(eq(i64, long_at(sunk.bytes, JFR_HEADER_SIZE), size));
+    cr_expect(ne(ptr, memmem(sunk.bytes, size, "marker", 6), NULL));
     close(fd);
 }
 
