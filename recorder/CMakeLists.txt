@@ -29,6 +29,8 @@ add_library(jfrtui-agent MODULE agent.c)
 target_link_libraries(jfrtui-agent PRIVATE recorder-core)
 # nodelete: signal handlers and redirected calls may still point here after a refused attach.
 # now: the dynamic linker must not run inside a signal handler.
-target_link_options(jfrtui-agent PRIVATE LINKER:-z,defs,-z,nodelete,-z,now,--exclude-libs,ALL)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(jfrtui-agent PRIVATE LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${exports})
+set_target_properties(jfrtui-agent PROPERTIES LINK_DEPENDS ${exports})
 set_target_properties(agent-options recorder-core jfrtui-agent PROPERTIES C_VISIBILITY_PRESET hidden)
 install(TARGETS jfrtui-agent LIBRARY DESTINATION lib)

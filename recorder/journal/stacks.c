@@ -106,7 +106,8 @@ static void unpack(struct capture *capture, uint64_t packed, bool partial)
     capture->over_limit = packed >> OVER_LIMIT_SHIFT & 1;
 }
 
-static void record_maximum(struct capture *capture)
+/* `whole` is NULL where the stack's key has to do. */
+static void record_maximum(struct capture *capture, struct frames *whole)
 {
     const struct stack_request *request = capture->request;
     struct lane *lane = capture->lane;
@@ -119,33 +120,48 @@ static void record_maximum(struct capture *capture)
         .exact = request->exact_maximum,
     };
     uint64_t key = capture->stack.key;
-    struct frames whole;
-    if (capture->over_limit && encode(capture, &whole, UINT32_MAX)) {
+    if (whole) {
         size_t size;
-        const uint8_t *fields = frames_finish(&whole, &size);
+        const uint8_t *fields = frames_finish(whole, &size);
         peak.size = size;
         if (generation_hold_peak(lane->generation, &peak, fields)) {
-            frames_end(&whole);
+            frames_end(whole);
             return;
         }
-        uint64_t whole_key = intern(&whole);
+        uint64_t whole_key = intern(whole);
         key = whole_key ? whole_key : key;
     }
     JOURNAL_WRITE(lane, &event_max_stack_depth, {.integer = peak.time}, {.key = peak.thread_key},
                   {.key = key}, {.integer = peak.depth}, {.integer = peak.exact});
 }
 
+static void raise_maximum(struct capture *capture)
+{
+    const struct stack stack = capture->stack;
+    /* If another thread moves on before its stack is read whole, the caller has to try again. */
+    if (capture->remote)
+        capture->stack = (struct stack){STACK_FAILED};
+    struct frames whole;
+    bool has_whole = capture->over_limit && encode(capture, &whole, UINT32_MAX);
+    if (capture->remote && capture->over_limit && !has_whole)
+        return;
+    capture->stack = stack;
+
+    _Atomic uint32_t *maximum = &capture->request->thread->max_depth;
+    uint32_t deepest = *maximum;
+    while (stack.depth > deepest && !atomic_compare_exchange_weak(maximum, &deepest, stack.depth))
+        ;
+    record_maximum(capture, has_whole ? &whole : NULL);
+}
+
 static inline void note_depth(struct capture *capture)
 {
-    struct app_thread *thread = capture->request->thread;
+    const struct stack_request *request = capture->request;
     uint32_t depth = capture->stack.depth;
-    if (!thread || !depth)
-        return;
-    uint32_t deepest = atomic_load_explicit(&thread->max_depth, memory_order_relaxed);
-    while (depth > deepest && !atomic_compare_exchange_weak(&thread->max_depth, &deepest, depth))
-        ;
-    if (depth > deepest || capture->request->exact_maximum)
-        record_maximum(capture);
+    if (request->thread && depth &&
+        (request->exact_maximum ||
+         depth > atomic_load_explicit(&request->thread->max_depth, memory_order_relaxed)))
+        raise_maximum(capture);
 }
 
 static void walk(void *argument)
