@@ -58,9 +58,8 @@ def test_the_agent_needs_only_an_old_libc_and_exports_only_its_entry_points(pref
     assert {"libc"} <= needed <= {"libc", "libdl", "libm", "libpthread", "librt", "ld"}
     assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))) <= 17
     exports = process.run(["nm", "--dynamic", "--defined-only", "-j", agent]).stdout.split()
-    assert {"Agent_OnAttach", "Agent_OnLoad"} <= set(exports)
-    # gdb finds the description of generated code by these names.
-    assert [name for name in exports if not name.startswith(("Agent_", "__jit_debug_"))] == []
+    for_gdb = {"__jit_debug_descriptor", "__jit_debug_register_code"}
+    assert set(exports) == {"Agent_OnAttach", "Agent_OnLoad"} | for_gdb
 
 
 def test_man_pages_cover_commands_and_options(prefix):
