@@ -58,6 +58,13 @@ uintptr_t vm_thread_of_jni(JNIEnv *jni)
     return (uintptr_t)jni - at.jni;
 }
 
+void vm_thread_prefetch(uintptr_t thread)
+{
+    __builtin_prefetch((const void *)(thread + at.state));
+    __builtin_prefetch((const void *)(thread + at.anchor));
+    __builtin_prefetch((const void *)(thread + at.pending_monitor));
+}
+
 int vm_thread_state(uintptr_t thread)
 {
     return VM_AT(volatile int, thread + at.state);

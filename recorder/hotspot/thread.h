@@ -22,6 +22,7 @@ uintptr_t vm_thread_of(JNIEnv *jni, jobject thread);
 
 /* The rest is safe in signal handlers. */
 uintptr_t vm_thread_of_jni(JNIEnv *jni);
+void vm_thread_prefetch(uintptr_t thread); /* its state and anchor; needs no guard */
 int vm_thread_state(uintptr_t thread);
 pid_t vm_thread_tid(uintptr_t thread);
 uintptr_t vm_thread_stack_base(uintptr_t thread); /* the high end */

@@ -63,6 +63,16 @@ struct walk {
 enum walk_result walker_start(struct walk *walk, const ucontext_t *context,
                               const struct frame_pointers *at);
 
+/* Each step of a walk waits for the one before, and another thread's stack is seldom in the cache.
+ */
+static inline void walker_prefetch(uintptr_t thread, uintptr_t sp)
+{
+    enum { LINE_BYTES = 64, MOST_BYTES = 8 << 10 };
+    uintptr_t high = vm_thread_stack_base(thread);
+    for (uintptr_t at = sp; sp && at < high && at < sp + MOST_BYTES; at += LINE_BYTES)
+        __builtin_prefetch((const void *)at);
+}
+
 /* Goes over a started walk again, innermost first, until `visit` returns false. */
 typedef bool walk_visitor(const struct machine_frame *frame, void *argument);
 enum walk_result walker_visit(struct walk *walk, walk_visitor *visit, void *argument);

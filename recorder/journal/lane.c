@@ -2,6 +2,8 @@
 
 #include "journal/pages.h"
 
+#include <sched.h>
+
 struct lane_claim {
     _Alignas(64) _Atomic bool taken;
     _Atomic uint32_t generation; /* of the holder, or of an earlier one */
@@ -20,9 +22,9 @@ static unsigned segment_count;
 static _Atomic unsigned segments_touched;
 static _Atomic int segments_free;
 
-/* Going back to the same lane keeps its memory in this processor's cache. A signal handler can
- * change this between any two reads. */
-static _Thread_local volatile unsigned last_claim;
+/* By processor: the lane that it used last is in its cache, whichever thread it runs now. */
+enum { PROCESSORS = 256 };
+static _Atomic unsigned last_claims[PROCESSORS];
 
 static void raise_to(_Atomic unsigned *high, unsigned value)
 {
@@ -38,13 +40,14 @@ static bool try_claim(struct lane_claim *claim)
 
 static struct lane_claim *find_claim(void)
 {
-    struct lane_claim *last = &claims[last_claim];
+    _Atomic unsigned *last_claim = &last_claims[(unsigned)sched_getcpu() % PROCESSORS];
+    struct lane_claim *last = &claims[atomic_load_explicit(last_claim, memory_order_relaxed)];
     if (try_claim(last))
         return last;
     for (unsigned i = 0; i < LANES; i++) {
         if (try_claim(&claims[i])) {
             raise_to(&claims_touched, i + 1);
-            last_claim = i;
+            *last_claim = i;
             return &claims[i];
         }
     }

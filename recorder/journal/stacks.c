@@ -168,8 +168,10 @@ static void walk(void *argument)
 {
     struct capture *capture = argument;
     const struct stack_request *request = capture->request;
-    if (capture->remote)
+    if (capture->remote) {
         capture->anchor = vm_thread_anchor(capture->walk.thread);
+        walker_prefetch(capture->walk.thread, capture->anchor.sp);
+    }
     enum walk_result result = walker_start(&capture->walk, request->context, request->at);
     if (result == WALK_FAILED || (result == WALK_PARTIAL && request->jni) ||
         !has_not_moved(capture))

@@ -40,6 +40,19 @@ static bool renew(struct lane *lane, struct subject *subject, struct app_thread 
     return true;
 }
 
+/* Between rounds the program pushes all this out of the cache, so the misses are made to overlap.
+ */
+static void prefetch_after(const struct app_thread *thread)
+{
+    enum { AHEAD = 4 };
+    if (threads_end() - thread <= 2 * AHEAD)
+        return;
+    __builtin_prefetch(thread + 2 * AHEAD);
+    __builtin_prefetch(subject_of(thread + AHEAD));
+    __builtin_prefetch(&subject_of(thread + AHEAD)->idle.verify_at);
+    vm_thread_prefetch(thread[AHEAD].vm_thread);
+}
+
 static void sample_all(struct lane *lane, JNIEnv *jni, int64_t previous, bool counts_as_execution)
 {
     const struct app_thread *self = jni ? threads_current() : NULL;
@@ -48,6 +61,7 @@ static void sample_all(struct lane *lane, JNIEnv *jni, int64_t previous, bool co
     int64_t now = journal_now();
     for (struct app_thread *thread = threads_begin(); thread < threads_end(); thread++) {
         struct subject *subject = subject_of(thread);
+        prefetch_after(thread);
         if ((subject->life != thread->life && !renew(lane, subject, thread, previous)) ||
             subject->life % 2 == 0 || thread == self)
             continue;
