@@ -13,6 +13,8 @@ enum { ARGUMENT_FRAMES = 8, CHARTED_FRAMES = 200 };
 /* Samples come a little late or early; a longer silence than this ends their slices. */
 enum { SAMPLE_SLACK_NS = 100000 };
 
+enum { BATCH_BYTES = 64 << 10 };
+
 /* A frame that consecutive samples of a thread have in common. */
 struct open_frame {
     uint32_t method;
@@ -21,6 +23,7 @@ struct open_frame {
 
 /* One row in the viewer. Slices on a row must nest, so each type of lasting event has its own. */
 struct track {
+    uint64_t key; /* the thread above its topic's quark: threads may share a name */
     int id;
     GArray *open_frames;
     int64_t sampled_until_ns;
@@ -29,15 +32,22 @@ struct track {
 struct trace {
     const struct query *query;
     struct recording *recording;
+    FILE *out;
     yajl_gen json;
-    GHashTable *tracks;      /* name to struct track */
+    GHashTable *tracks;      /* by their keys */
     GHashTable *stack_texts; /* stack id to text */
     GString *text;
 };
 
-static void write_to_file(void *file, const char *bytes, size_t size)
+static void write_when_over(struct trace *trace, size_t least_bytes)
 {
-    fwrite_unlocked(bytes, 1, size, file);
+    const unsigned char *bytes;
+    size_t size;
+    yajl_gen_get_buf(trace->json, &bytes, &size);
+    if (size > least_bytes) {
+        fwrite(bytes, 1, size, trace->out);
+        yajl_gen_clear(trace->json);
+    }
 }
 
 static void put_text(struct trace *trace, const char *text)
@@ -77,7 +87,7 @@ static void begin_record(struct trace *trace, const char *phase, const char *nam
     put_member(trace, "ph", phase);
     put_member(trace, "name", name);
     put_text(trace, "pid");
-    yajl_gen_integer(trace->json, 1);
+    yajl_gen_number(trace->json, "1", 1);
     put_text(trace, "tid");
     yajl_gen_integer(trace->json, track);
     put_microseconds(trace, "ts", start_ns);
@@ -91,6 +101,13 @@ static void end_record(struct trace *trace)
 {
     yajl_gen_map_close(trace->json);
     yajl_gen_map_close(trace->json);
+    write_when_over(trace, BATCH_BYTES);
+}
+
+/* GLib's own hash of 64 bits takes only the low half. */
+static guint hash_track_key(const void *key)
+{
+    return *(const uint64_t *)key % G_MAXINT;
 }
 
 static void free_track(void *track)
@@ -102,18 +119,17 @@ static void free_track(void *track)
 static struct track *track_for(struct trace *trace, const struct event *event, const char *topic)
 {
     uint32_t thread = event_thread(event);
-    g_string_assign(trace->text, thread ? recording_thread(trace->recording, thread)->name : "JVM");
-    if (topic)
-        g_string_append_printf(trace->text, ": %s", topic);
-    /* Threads may share a name, and their slices must not mix. */
-    g_autofree char *key = g_strdup_printf("%u %s", thread, trace->text->str);
-    struct track *track = g_hash_table_lookup(trace->tracks, key);
+    uint64_t key = (uint64_t)thread << 32 | g_quark_from_string(topic);
+    struct track *track = g_hash_table_lookup(trace->tracks, &key);
     if (track)
         return track;
     track = g_new(struct track, 1);
-    *track = (struct track){(int)g_hash_table_size(trace->tracks) + 2,
+    *track = (struct track){key, (int)g_hash_table_size(trace->tracks) + 2,
                             g_array_new(false, false, sizeof(struct open_frame))};
-    g_hash_table_insert(trace->tracks, g_steal_pointer(&key), track);
+    g_hash_table_insert(trace->tracks, &track->key, track);
+    g_string_assign(trace->text, thread ? recording_thread(trace->recording, thread)->name : "JVM");
+    if (topic)
+        g_string_append_printf(trace->text, ": %s", topic);
     begin_record(trace, "M", "thread_name", track->id, 0, 0);
     put_member(trace, "name", trace->text->str);
     end_record(trace);
@@ -266,11 +282,11 @@ void export_trace(FILE *out, const struct query *query)
 {
     struct trace trace = {query,
                           model_recording(query->model),
+                          out,
                           yajl_gen_alloc(NULL),
-                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_track),
+                          g_hash_table_new_full(hash_track_key, g_int64_equal, NULL, free_track),
                           g_hash_table_new_full(NULL, NULL, NULL, g_free),
                           g_string_new(NULL)};
-    yajl_gen_config(trace.json, yajl_gen_print_callback, write_to_file, out);
     yajl_gen_map_open(trace.json);
     put_text(&trace, "traceEvents");
     yajl_gen_array_open(trace.json);
@@ -293,6 +309,7 @@ void export_trace(FILE *out, const struct query *query)
         close_frames(&trace, track, 0);
     yajl_gen_array_close(trace.json);
     yajl_gen_map_close(trace.json);
+    write_when_over(&trace, 0);
     fputc('\n', out);
 
     matcher_free(matcher);
