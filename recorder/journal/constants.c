@@ -77,6 +77,11 @@ void journal_define(struct lane *lane, const struct jfr_type *type, uint64_t key
         send(lane, &entry, lane->encoded);
 }
 
+void journal_prefetch(struct lane *lane, uint64_t hash)
+{
+    generation_prefetch_bucket(lane->generation, hash);
+}
+
 uint64_t journal_recall(struct lane *lane, uint64_t hash)
 {
     const struct dictionary_entry *entry = generation_find(lane->generation, hash);

@@ -82,6 +82,7 @@ struct jfr_value journal_text(const char *text);
  * so it must be a good 64-bit hash (hash.h), seeded for its purpose. 0 is a miss. */
 uint64_t journal_recall(struct lane *lane, uint64_t hash);
 void journal_remember(struct lane *lane, uint64_t hash, uint64_t value);
+void journal_prefetch(struct lane *lane, uint64_t hash); /* for a recall that comes soon */
 
 /* Differs whenever keys have changed, for a probe that keeps keys elsewhere. Never 0. */
 uint32_t journal_generation(const struct lane *lane);

@@ -182,6 +182,8 @@ static bool write_event(const struct exception *exception, struct search *search
         journal_count_exceptions(NULL, 0, 0, 1);
         return true;
     }
+    if (exception->message)
+        journal_prefetch(lane, exception->message->hash);
     struct stack_request request = {
         .thread = thread,
         .context = exception->context,

@@ -18,6 +18,8 @@ void message_read(struct message *message, JNIEnv *jni, jstring string, jint len
         (*jni)->GetStringRegion(jni, string, 0, message->length, message->chars);
     if (length > MESSAGE_CHARS)
         message->chars[MESSAGE_CHARS - 1] = ELLIPSIS;
+    size_t bytes = message->length > 0 ? message->length * sizeof(jchar) : 0;
+    message->hash = bytes ? hash_bytes(message->chars, bytes, (uintptr_t)sightings) : 0;
 }
 
 static bool is_half(uint32_t unit, uint32_t half)
@@ -69,8 +71,7 @@ struct jfr_value message_value(struct lane *lane, struct message *message)
 {
     if (message->length <= 0)
         return message_text(message);
-    uint64_t hash =
-        hash_bytes(message->chars, message->length * sizeof(jchar), (uintptr_t)sightings);
+    uint64_t hash = message->hash;
     uint64_t key = journal_recall(lane, hash);
     if (key)
         return (struct jfr_value){.key = key};

@@ -10,7 +10,8 @@
 enum { MESSAGE_CHARS = 4096 };
 
 struct message {
-    jint length; /* -1 for null */
+    jint length;   /* -1 for null */
+    uint64_t hash; /* of a message that is not empty */
     jchar chars[MESSAGE_CHARS];
     char utf8[3 * MESSAGE_CHARS];
 };
