@@ -151,7 +151,10 @@ static void raise_maximum(struct capture *capture)
     uint32_t deepest = *maximum;
     while (stack.depth > deepest && !atomic_compare_exchange_weak(maximum, &deepest, stack.depth))
         ;
-    record_maximum(capture, has_whole ? &whole : NULL);
+    if (stack.depth > deepest || capture->request->exact_maximum)
+        record_maximum(capture, has_whole ? &whole : NULL);
+    else if (has_whole)
+        frames_end(&whole);
 }
 
 static inline void note_depth(struct capture *capture)
