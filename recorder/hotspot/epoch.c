@@ -6,7 +6,7 @@
 
 static _Atomic uint64_t changes;
 static const int64_t no_counter;
-static const volatile int64_t *unloaded_classes = &no_counter;
+static const volatile int64_t *unloaded_classes = &no_counter, *unloaded_shared = &no_counter;
 static jvmtiEnv *collections;
 static jvmtiError (*jvm_redefine)(jvmtiEnv *, jint, const jvmtiClassDefinition *);
 static jvmtiError (*jvm_retransform)(jvmtiEnv *, jint, const jclass *);
@@ -14,7 +14,8 @@ static bool hooked;
 
 uint64_t metadata_epoch(void)
 {
-    return atomic_load_explicit(&changes, memory_order_relaxed) + *unloaded_classes;
+    return atomic_load_explicit(&changes, memory_order_relaxed) + *unloaded_classes +
+           *unloaded_shared;
 }
 
 static jvmtiError JNICALL redefine(jvmtiEnv *jvmti, jint count, const jvmtiClassDefinition *classes)
@@ -57,8 +58,10 @@ void epoch_start(JavaVM *jvm)
     }
 
     const volatile int64_t *counter = vm_counter("java.cls.unloadedClasses");
-    if (counter) {
+    const volatile int64_t *shared = vm_counter("java.cls.sharedUnloadedClasses");
+    if (counter && shared) {
         unloaded_classes = counter;
+        unloaded_shared = shared;
         return;
     }
     /* Under -XX:-UsePerfData any collection may have unloaded classes. */

@@ -21,6 +21,7 @@ bool metadata_open(JNIEnv *jni)
                {&at.signature_index, "ConstMethod", "_signature_index"},
                {&at.holder, "ConstantPool", "_pool_holder"},
                {&at.class_name, "Klass", "_name"},
+               {&at.class_loader_data, "Klass InstanceKlass", "_class_loader_data"},
                {&at.class_flags, "Klass", "_access_flags"},
                {&at.symbol_length, "Symbol", "_length"},
                {&at.symbol_body, "Symbol", "_body"},
@@ -32,6 +33,11 @@ bool metadata_open(JNIEnv *jni)
 bool symbol_equals(struct symbol symbol, const char *text)
 {
     return strlen(text) == symbol.length && memcmp(symbol.text, text, symbol.length) == 0;
+}
+
+bool symbol_starts_with(struct symbol symbol, const char *prefix)
+{
+    return symbol.length >= strlen(prefix) && memcmp(symbol.text, prefix, strlen(prefix)) == 0;
 }
 
 static struct symbol read_symbol(uintptr_t symbol)
@@ -67,6 +73,11 @@ struct class_names metadata_class_names(uintptr_t klass)
 {
     return (struct class_names){read_symbol(VM_AT(uintptr_t, klass + at.class_name)),
                                 read_modifiers(klass + at.class_flags) & ~CLASS_ACC_SUPER};
+}
+
+uintptr_t metadata_loader_data(uintptr_t klass)
+{
+    return VM_AT(uintptr_t, klass + at.class_loader_data);
 }
 
 struct method_names metadata_method_names(uintptr_t method)

@@ -31,11 +31,15 @@ struct method_names {
 };
 
 bool symbol_equals(struct symbol symbol, const char *text);
+bool symbol_starts_with(struct symbol symbol, const char *prefix);
 
 bool metadata_open(JNIEnv *jni);
 struct class_names metadata_class_names(uintptr_t klass);
 struct method_names metadata_method_names(uintptr_t method);
 uintptr_t metadata_holder(uintptr_t method);
+
+/* The class's ClassLoaderData*: one for each loader, and one for each hidden class. */
+uintptr_t metadata_loader_data(uintptr_t klass);
 
 /* The method's bytecodes, some of which the interpreter has rewritten to its own. */
 const uint8_t *metadata_bytecodes(uintptr_t method, size_t *count);
@@ -57,7 +61,7 @@ int metadata_klass_offset(void);
 struct metadata_layout {
     intptr_t const_method, method_flags, pool, const_flags, code_size, name_index, signature_index;
     intptr_t holder, class_name, class_flags, symbol_length, symbol_body, klass_offset;
-    intptr_t const_method_bytes, pool_bytes;
+    intptr_t class_loader_data, const_method_bytes, pool_bytes;
 };
 const struct metadata_layout *metadata_layout(void);
 

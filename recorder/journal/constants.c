@@ -18,18 +18,20 @@ static bool send(struct lane *lane, const struct backlog_entry *entry, const uin
     return sent;
 }
 
+static uint64_t add(struct lane *lane, const struct jfr_type *type, const uint8_t *fields,
+                    size_t size)
+{
+    struct backlog_entry entry = {.type = type, .key = generation_new_key(type), .size = size};
+    return send(lane, &entry, fields) ? entry.key : 0;
+}
+
 uint64_t lane_intern(struct lane *lane, const struct jfr_type *type, const uint8_t *fields,
                      size_t size)
 {
     uint64_t hash = hash_bytes(fields, size, (uintptr_t)type);
     uint64_t key = journal_recall(lane, hash);
-    if (key)
-        return key;
-    struct backlog_entry entry = {.type = type, .key = generation_new_key(type), .size = size};
     /* Sent before it can be found, so that no event reaches the file ahead of it. */
-    if (!send(lane, &entry, fields))
-        return 0;
-    return generation_put(lane->generation, hash, entry.key, NULL, 0);
+    return key ? key : journal_remember(lane, hash, add(lane, type, fields, size));
 }
 
 /* The size of the entry in lane->encoded, or 0 if it is too large. */
@@ -45,6 +47,13 @@ uint64_t journal_constant(struct lane *lane, const struct jfr_type *type,
 {
     size_t size = encode(lane, type, values);
     return size ? lane_intern(lane, type, lane->encoded, size) : 0;
+}
+
+uint64_t journal_new_constant(struct lane *lane, const struct jfr_type *type,
+                              const struct jfr_value *values)
+{
+    size_t size = encode(lane, type, values);
+    return size ? add(lane, type, lane->encoded, size) : 0;
 }
 
 struct jfr_value journal_text(const char *text)
@@ -88,8 +97,7 @@ uint64_t journal_recall(struct lane *lane, uint64_t hash)
     return entry ? entry->value : 0;
 }
 
-void journal_remember(struct lane *lane, uint64_t hash, uint64_t value)
+uint64_t journal_remember(struct lane *lane, uint64_t hash, uint64_t value)
 {
-    if (value)
-        generation_put(lane->generation, hash, value, NULL, 0);
+    return value ? generation_put(lane->generation, hash, value, NULL, 0) : 0;
 }

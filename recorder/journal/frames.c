@@ -43,9 +43,7 @@ static uint64_t type_key(struct lane *lane, const char *type)
 {
     uint64_t hash = hash_word((uintptr_t)&type_frame_type, (uintptr_t)type);
     uint64_t key = journal_recall(lane, hash);
-    if (!key)
-        journal_remember(lane, hash, key = journal_name(lane, &type_frame_type, type));
-    return key;
+    return key ? key : journal_remember(lane, hash, journal_name(lane, &type_frame_type, type));
 }
 
 static void store(struct frames *frames, uint64_t method_key, int line, int bci, const char *type)
@@ -67,13 +65,6 @@ static bool passes_filter(struct frames *frames, const struct method_names *name
     frames->filtering = verdict == FRAME_SKIP;
     frames->rejected = verdict == FRAME_REJECT;
     return verdict == FRAME_FIRST;
-}
-
-static bool is_injected(const struct class_names *holder)
-{
-    static const char prefix[] = "java/lang/Jfrtui";
-    return holder->name.length >= strlen(prefix) &&
-           memcmp(holder->name.text, prefix, strlen(prefix)) == 0;
 }
 
 /* Our injected Java code, and what it calls, is no part of the program's stack. A filtered
@@ -102,7 +93,7 @@ static void add_method(struct frames *frames, uintptr_t method, int bci, const c
     struct method_names names = metadata_method_names(method);
     if (frames->filtering && !passes_filter(frames, &names))
         return;
-    if (is_injected(&names.holder)) {
+    if (names_is_injected(&names.holder)) {
         start_over(frames);
         return;
     }
@@ -110,9 +101,8 @@ static void add_method(struct frames *frames, uintptr_t method, int bci, const c
     if (!has_room(frames))
         return;
     bci = bci < 0 ? 0 : bci;
-    uint64_t key =
-        frames->oracle ? names_method(frames->lane, &names) : names_vm_method(frames->lane, method);
-    store(frames, key, metadata_line(method, bci), names_vm_original_bci(method, bci), type);
+    store(frames, names_method(frames->lane, &names), metadata_line(method, bci),
+          names_vm_original_bci(method, bci), type);
 }
 
 static void decode(struct frames *frames, const struct machine_frame *frame)
@@ -259,7 +249,7 @@ static void add_jvmti_frame(struct frames *frames, const jvmtiFrameInfo *info)
             return;
         }
         bool passes = !frames->filtering || passes_filter(frames, &names);
-        bool injected = is_injected(&names.holder);
+        bool injected = names_is_injected(&names.holder);
         if (passes && !injected && !key) {
             key = names_method(frames->lane, &names);
             journal_remember(frames->lane, hash, vm_library ? key : 0);

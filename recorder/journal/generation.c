@@ -17,6 +17,7 @@ struct generation *generation_new(size_t backlog_limit)
     generation->number = ++count;
     generation->backlog_limit = backlog_limit < BACKLOG_BYTES ? backlog_limit : BACKLOG_BYTES;
     generation->dictionary_used = sizeof(uint64_t); /* offset 0 means none */
+    pages_touch(generation->buckets, sizeof generation->buckets);
     return generation;
 }
 
@@ -120,7 +121,7 @@ struct backlog_entry *generation_take_constants(struct generation *generation)
 
 void generation_release_constants(struct generation *generation)
 {
-    enum { WORTH_A_CALL = 128 << 10 };
+    enum { WORTH_A_CALL = 512 << 10 };
     uint64_t taken = generation->backlog_taken, released = generation->backlog_released;
     /* Unless the two agree, a thread is still filling an entry somewhere below. */
     if (taken == generation->backlog_used && taken - released >= WORTH_A_CALL) {

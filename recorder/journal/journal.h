@@ -67,6 +67,10 @@ uint64_t journal_constant(struct lane *lane, const struct jfr_type *type,
 /* The same for a type that is one string, such as a symbol or an enumeration. NULL gives 0. */
 uint64_t journal_name(struct lane *lane, const struct jfr_type *type, const char *text);
 
+/* Like journal_constant, for a caller that knows the entry to be new. It saves a search. */
+uint64_t journal_new_constant(struct lane *lane, const struct jfr_type *type,
+                              const struct jfr_value *values);
+
 /* Gives a key now to an entry that is too costly to make here. `define` is run on the writer
  * thread before the key reaches the file, and must call journal_define for it. */
 typedef void journal_definer(struct lane *lane, uint64_t key, uint64_t argument);
@@ -79,9 +83,10 @@ void journal_define(struct lane *lane, const struct jfr_type *type, uint64_t key
 struct jfr_value journal_text(const char *text);
 
 /* A cache for values made of keys, emptied whenever keys change. `hash` alone identifies an entry,
- * so it must be a good 64-bit hash (hash.h), seeded for its purpose. 0 is a miss. */
+ * so it must be a good 64-bit hash (hash.h), seeded for its purpose. 0 is a miss. Of threads that
+ * remember one hash at once the first wins, and all get its value. */
 uint64_t journal_recall(struct lane *lane, uint64_t hash);
-void journal_remember(struct lane *lane, uint64_t hash, uint64_t value);
+uint64_t journal_remember(struct lane *lane, uint64_t hash, uint64_t value);
 void journal_prefetch(struct lane *lane, uint64_t hash); /* for a recall that comes soon */
 
 /* Differs whenever keys have changed, for a probe that keeps keys elsewhere. Never 0. */

@@ -35,7 +35,15 @@ size_t names_to_utf8(char *text, size_t length)
     return out - (uint8_t *)text;
 }
 
-static uint64_t symbol_key(struct lane *lane, struct symbol symbol)
+/* The program has pushed the dictionary out of the cache, so each search of it is slow. Classes and
+ * methods are therefore found by hashes of their texts: one search for a known one, and for a new
+ * one a few that do not wait for each other. */
+static uint64_t text_hash(struct symbol text, const struct jfr_type *type)
+{
+    return hash_bytes(text.text, text.length, ~(uintptr_t)type); /* not lane_intern's seed */
+}
+
+static uint64_t new_symbol(struct lane *lane, struct symbol symbol)
 {
     struct jfr_value value = {.length = symbol.length, .text = symbol.text};
     if (memchr(symbol.text, 0xc0, symbol.length) || memchr(symbol.text, 0xed, symbol.length)) {
@@ -43,7 +51,13 @@ static uint64_t symbol_key(struct lane *lane, struct symbol symbol)
         value.text = memcpy(lane->text, symbol.text, length);
         value.length = names_to_utf8(lane->text, length);
     }
-    return journal_constant(lane, &type_symbol, &value);
+    return journal_new_constant(lane, &type_symbol, &value);
+}
+
+static uint64_t symbol_key(struct lane *lane, struct symbol symbol, uint64_t hash)
+{
+    uint64_t key = journal_recall(lane, hash);
+    return key ? key : journal_remember(lane, hash, new_symbol(lane, symbol));
 }
 
 /* As in Flight Recorder, tools leave these classes' frames out of the stacks that they print. */
@@ -53,87 +67,118 @@ static bool is_hidden(struct symbol name)
            memmem(name.text, name.length, "$$Lambda", 8);
 }
 
-static uint64_t package_key(struct lane *lane, struct symbol name)
+static uint64_t package_key(struct lane *lane, struct symbol class_name)
 {
-    const char *slash = memrchr(name.text, '/', name.length);
-    if (!slash || name.text[0] == '[')
+    const char *slash = memrchr(class_name.text, '/', class_name.length);
+    if (!slash || class_name.text[0] == '[')
         return 0;
-    struct jfr_value symbol = {.key =
-                                   symbol_key(lane, (struct symbol){name.text, slash - name.text})};
-    return symbol.key ? journal_constant(lane, &type_package, &symbol) : 0;
+    struct symbol name = {class_name.text, slash - class_name.text};
+    uint64_t hash = text_hash(name, &type_package), key = journal_recall(lane, hash);
+    if (key)
+        return key;
+    struct jfr_value symbol = {.key = new_symbol(lane, name)};
+    return journal_remember(lane, hash,
+                            symbol.key ? journal_new_constant(lane, &type_package, &symbol) : 0);
 }
 
-uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_t loader_key)
+static uint64_t class_hash(const struct class_names *names)
 {
+    return hash_word(text_hash(names->name, &type_class), names->modifiers);
+}
+
+/* What the dictionary holds of a class: its key, and this above it. */
+#define HIDDEN (UINT64_C(1) << 32)
+
+static uint64_t class_entry(struct lane *lane, const struct class_names *names, uint64_t hash)
+{
+    uint64_t entry = journal_recall(lane, hash);
+    if (entry)
+        return entry;
+    bool hidden = is_hidden(names->name);
     const struct jfr_value fields[] = {
-        {.key = loader_key},
-        {.key = symbol_key(lane, names->name)},
+        {.key = 0}, /* the loader, which jdk.ClassLoad gives */
+        {.key = new_symbol(lane, names->name)},
         {.key = package_key(lane, names->name)},
         {.integer = names->modifiers},
-        {.integer = is_hidden(names->name)},
+        {.integer = hidden},
     };
-    return fields[1].key ? journal_constant(lane, &type_class, fields) : 0;
+    uint64_t key = fields[1].key ? journal_new_constant(lane, &type_class, fields) : 0;
+    return journal_remember(lane, hash, key && hidden ? key | HIDDEN : key);
+}
+
+uint64_t names_class(struct lane *lane, const struct class_names *names)
+{
+    return (uint32_t)class_entry(lane, names, class_hash(names));
+}
+
+struct method_hashes {
+    uint64_t holder, name, descriptor;
+};
+
+static struct method_hashes hash_method(const struct method_names *names)
+{
+    return (struct method_hashes){class_hash(&names->holder), text_hash(names->name, &type_symbol),
+                                  text_hash(names->descriptor, &type_symbol)};
 }
 
 enum { METHOD_FIELDS = 5 };
 
 /* False if the class, name or descriptor is missing, without which the JDK cannot print it. */
-static bool fill_method(struct lane *lane, const struct method_names *names, uint64_t class_key,
-                        struct jfr_value *out)
+static bool fill_method(struct lane *lane, const struct method_names *names,
+                        const struct method_hashes *hashes, struct jfr_value *out)
 {
+    generation_prefetch_entry(lane->generation, hashes->holder);
+    generation_prefetch_entry(lane->generation, hashes->name);
+    generation_prefetch_entry(lane->generation, hashes->descriptor);
+    uint64_t holder = class_entry(lane, &names->holder, hashes->holder);
     const struct jfr_value fields[METHOD_FIELDS] = {
-        {.key = class_key},
-        {.key = symbol_key(lane, names->name)},
-        {.key = symbol_key(lane, names->descriptor)},
+        {.key = (uint32_t)holder},
+        {.key = symbol_key(lane, names->name, hashes->name)},
+        {.key = symbol_key(lane, names->descriptor, hashes->descriptor)},
         {.integer = names->modifiers},
-        {.integer = is_hidden(names->holder.name)},
+        {.integer = (holder & HIDDEN) != 0},
     };
     memcpy(out, fields, sizeof fields);
-    return class_key && fields[1].key && fields[2].key;
-}
-
-static uint64_t method_key(struct lane *lane, const struct method_names *names, uint64_t class_key)
-{
-    struct jfr_value fields[METHOD_FIELDS];
-    return fill_method(lane, names, class_key, fields)
-               ? journal_constant(lane, &type_method, fields)
-               : 0;
+    return holder && fields[1].key && fields[2].key;
 }
 
 void names_define_method(struct lane *lane, uint64_t key, const struct method_names *names)
 {
+    struct method_hashes hashes = hash_method(names);
     struct jfr_value fields[METHOD_FIELDS];
-    if (fill_method(lane, names, names_class(lane, &names->holder, 0), fields))
+    if (fill_method(lane, names, &hashes, fields))
         journal_define(lane, &type_method, key, fields);
 }
 
 uint64_t names_method(struct lane *lane, const struct method_names *names)
 {
-    return method_key(lane, names, names_class(lane, &names->holder, 0));
+    struct method_hashes hashes = hash_method(names);
+    journal_prefetch(lane, hashes.holder);
+    journal_prefetch(lane, hashes.name);
+    journal_prefetch(lane, hashes.descriptor);
+    uint64_t hash = hash_word(hash_word(hash_word(hashes.holder, hashes.name), hashes.descriptor),
+                              names->modifiers);
+    uint64_t key = journal_recall(lane, hash);
+    struct jfr_value fields[METHOD_FIELDS];
+    if (key || !fill_method(lane, names, &hashes, fields))
+        return key;
+    return journal_remember(lane, hash, journal_new_constant(lane, &type_method, fields));
 }
 
 uint64_t names_vm_class(struct lane *lane, uintptr_t klass)
 {
     uint64_t hash = hash_word((uintptr_t)&type_class + (metadata_epoch() << 32), klass);
     uint64_t key = journal_recall(lane, hash);
-    if (!key) {
-        struct class_names names = metadata_class_names(klass);
-        journal_remember(lane, hash, key = names_class(lane, &names, 0));
-    }
-    return key;
+    if (key)
+        return key;
+    struct class_names names = metadata_class_names(klass);
+    return journal_remember(lane, hash, names_class(lane, &names));
 }
 
 uint64_t names_vm_method(struct lane *lane, uintptr_t method)
 {
-    uintptr_t holder = metadata_holder(method);
-    uint64_t hash =
-        hash_word(hash_word((uintptr_t)&type_method + (metadata_epoch() << 32), holder), method);
-    uint64_t key = journal_recall(lane, hash);
-    if (!key) {
-        struct method_names names = metadata_method_names(method);
-        journal_remember(lane, hash, key = method_key(lane, &names, names_vm_class(lane, holder)));
-    }
-    return key;
+    struct method_names names = metadata_method_names(method);
+    return names_method(lane, &names);
 }
 
 static void release(struct symbol symbol)
@@ -141,7 +186,7 @@ static void release(struct symbol symbol)
     (*vm_jvmti)->Deallocate(vm_jvmti, (unsigned char *)symbol.text);
 }
 
-static bool borrow_class(jclass klass, struct class_names *names)
+bool names_jvmti_borrow_class(jclass klass, struct class_names *names)
 {
     char *text;
     if ((*vm_jvmti)->GetClassSignature(vm_jvmti, klass, &text, NULL))
@@ -166,7 +211,7 @@ bool names_jvmti_borrow(JNIEnv *jni, jmethodID method, struct method_names *name
     jclass holder;
     if ((*vm_jvmti)->GetMethodDeclaringClass(vm_jvmti, method, &holder))
         return false;
-    bool found = borrow_class(holder, &names->holder);
+    bool found = names_jvmti_borrow_class(holder, &names->holder);
     (*jni)->DeleteLocalRef(jni, holder);
     if (!found)
         return false;
@@ -182,6 +227,11 @@ bool names_jvmti_borrow(JNIEnv *jni, jmethodID method, struct method_names *name
     return true;
 }
 
+void names_jvmti_release_class(const struct class_names *names)
+{
+    release(names->name);
+}
+
 void names_jvmti_release(const struct method_names *names)
 {
     release(names->holder.name);
@@ -189,14 +239,19 @@ void names_jvmti_release(const struct method_names *names)
     release(names->descriptor);
 }
 
-uint64_t names_jvmti_class(struct lane *lane, jclass klass)
+static uint64_t jvmti_class_key(struct lane *lane, jclass klass)
 {
     struct class_names names;
-    if (!borrow_class(klass, &names))
+    if (!names_jvmti_borrow_class(klass, &names))
         return 0;
-    uint64_t key = names_class(lane, &names, 0);
+    uint64_t key = names_class(lane, &names);
     release(names.name);
     return key;
+}
+
+uint64_t names_any_class(struct lane *lane, uintptr_t klass, jclass type)
+{
+    return klass ? names_vm_class(lane, klass) : type ? jvmti_class_key(lane, type) : 0;
 }
 
 uint64_t names_jvmti_method(struct lane *lane, JNIEnv *jni, jmethodID method)

@@ -7,22 +7,31 @@
 
 #include <jvmti.h>
 
-/* `loader_key` is an entry of type_class_loader, or 0 if it is not known. */
-uint64_t names_class(struct lane *lane, const struct class_names *names, uint64_t loader_key);
+uint64_t names_class(struct lane *lane, const struct class_names *names);
 uint64_t names_method(struct lane *lane, const struct method_names *names);
 
 /* For a key that journal_defer gave. */
 void names_define_method(struct lane *lane, uint64_t key, const struct method_names *names);
 
-/* From HotSpot's Klass* and Method*, which the caller keeps alive. Cached. */
+/* Whether it is one of the agent's own classes. */
+static inline bool names_is_injected(const struct class_names *names)
+{
+    return symbol_starts_with(names->name, "java/lang/Jfrtui");
+}
+
+/* From HotSpot's Klass* and Method*, which the caller keeps alive. */
 uint64_t names_vm_class(struct lane *lane, uintptr_t klass);
 uint64_t names_vm_method(struct lane *lane, uintptr_t method);
 
-/* Through plain JVMTI, on any JVM. Not cached. */
-uint64_t names_jvmti_class(struct lane *lane, jclass klass);
+/* Through plain JVMTI, on any JVM. */
 uint64_t names_jvmti_method(struct lane *lane, JNIEnv *jni, jmethodID method);
 
-/* Lends JVMTI's names of a method, until names_jvmti_release. */
+/* By `klass` unless that is 0, and else by `type`. 0 if it is NULL too. */
+uint64_t names_any_class(struct lane *lane, uintptr_t klass, jclass type);
+
+/* Lend JVMTI's names of a class or a method, until they are released. */
+bool names_jvmti_borrow_class(jclass klass, struct class_names *names);
+void names_jvmti_release_class(const struct class_names *names);
 bool names_jvmti_borrow(JNIEnv *jni, jmethodID method, struct method_names *names);
 void names_jvmti_release(const struct method_names *names);
 

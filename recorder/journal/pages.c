@@ -15,6 +15,12 @@ void *pages_map(size_t size)
     return pages;
 }
 
+void pages_touch(void *begin, size_t size)
+{
+    for (size_t at = 0, page = getauxval(AT_PAGESZ); at < size; at += page)
+        ((volatile char *)begin)[at] = 0;
+}
+
 void pages_release(void *begin, size_t size)
 {
     uintptr_t mask = getauxval(AT_PAGESZ) - 1;

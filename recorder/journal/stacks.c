@@ -188,7 +188,7 @@ static void walk(void *argument)
     uint64_t packed =
         request->native ? encode_and_pack(capture) : journal_recall(capture->lane, hash);
     if (!packed && !request->native)
-        journal_remember(capture->lane, hash, packed = encode_and_pack(capture));
+        packed = journal_remember(capture->lane, hash, encode_and_pack(capture));
     unpack(capture, packed, result == WALK_PARTIAL);
     note_depth(capture);
 }

@@ -20,8 +20,6 @@ static struct jfr_type event_class_load = {
                FIELD_POOLED("definingClassLoader", type_class_loader, "Defining Class Loader")),
 };
 
-static const char own_prefix[] = "Ljava/lang/Jfrtui";
-
 static jvmtiEnv *jvmti;
 static jfieldID loader_name_field; /* NULL on JDK 8 */
 
@@ -47,25 +45,6 @@ static bool was_seen(uint64_t hash)
 
 enum { LOADER_NAME_CHARS = 100 };
 
-/* What JNI has to say is fetched before a lane is taken, since it can block for a safepoint. */
-struct class_reference {
-    jclass object;
-    uintptr_t klass; /* only with vm_internals */
-};
-
-static struct class_reference refer_to(JNIEnv *jni, jclass object)
-{
-    return (struct class_reference){object,
-                                    object && vm_internals ? metadata_klass_of(jni, object) : 0};
-}
-
-static uint64_t class_key(struct lane *lane, struct class_reference reference)
-{
-    if (reference.klass)
-        return names_vm_class(lane, reference.klass);
-    return reference.object ? names_jvmti_class(lane, reference.object) : 0;
-}
-
 /* NULL if it has none. */
 static const char *loader_name(JNIEnv *jni, jobject loader, char text[3 * LOADER_NAME_CHARS + 1])
 {
@@ -82,56 +61,94 @@ static const char *loader_name(JNIEnv *jni, jobject loader, char text[3 * LOADER
     return text;
 }
 
-static void write_class(JNIEnv *jni, jclass klass, jobject loader, int64_t now)
+/* Gives a lane, and the loader's identity hash above its key. The lane is NULL on failure. */
+static struct lane *ask_for_loader(JNIEnv *jni, jclass klass, uint64_t *entry)
 {
+    jobject loader;
+    jint identity = 0;
+    if ((*jvmti)->GetClassLoader(jvmti, klass, &loader) != JVMTI_ERROR_NONE)
+        return NULL;
+    if (loader)
+        (*jvmti)->GetObjectHashCode(jvmti, loader, &identity);
     char text[3 * LOADER_NAME_CHARS + 1] = "";
     const char *name = loader_name(jni, loader, text);
-    struct class_reference loaded = refer_to(jni, klass);
-    struct class_reference loader_class =
-        refer_to(jni, loader ? (*jni)->GetObjectClass(jni, loader) : NULL);
+    jclass type = loader ? (*jni)->GetObjectClass(jni, loader) : NULL;
+    uintptr_t vm_type = type && vm_internals ? metadata_klass_of(jni, type) : 0;
+
     struct lane *lane = journal_enter();
+    if (lane) {
+        const struct jfr_value fields[] = {{.key = names_any_class(lane, vm_type, type)},
+                                           {.key = journal_name(lane, &type_symbol, name)}};
+        *entry = (uint64_t)identity << 32 | journal_constant(lane, &type_class_loader, fields);
+    }
+    return lane;
+}
+
+/* The same without those calls into the JVM, for a loader that has been seen. */
+static struct lane *find_loader(JNIEnv *jni, jclass klass, uintptr_t loader_data, uint64_t *entry)
+{
+    if (!loader_data)
+        return ask_for_loader(jni, klass, entry);
+    uint64_t hash = hash_word((uintptr_t)recent + (metadata_epoch() << 32), loader_data);
+    struct lane *lane = journal_enter();
+    if (!lane || (*entry = journal_recall(lane, hash)))
+        return lane;
+    journal_leave(lane);
+    if ((lane = ask_for_loader(jni, klass, entry)))
+        journal_remember(lane, hash, *entry);
+    return lane;
+}
+
+static void write_class(JNIEnv *jni, jclass klass, const struct class_names *names,
+                        uintptr_t loader_data, bool may_repeat, int64_t now)
+{
+    uint64_t loader;
+    struct lane *lane = find_loader(jni, klass, loader_data, &loader);
     if (!lane)
         return;
-    const struct jfr_value loader_fields[] = {{.key = class_key(lane, loader_class)},
-                                              {.key = journal_name(lane, &type_symbol, name)}};
-    JOURNAL_WRITE(lane, &event_class_load, {.integer = now},
-                  {.key = threads_key(lane, threads_current())}, {.key = class_key(lane, loaded)},
-                  {.key = journal_constant(lane, &type_class_loader, loader_fields)});
+    uint64_t hash = hash_bytes(names->name.text, names->name.length, loader_data);
+    if (!may_repeat || !was_seen(hash_word(hash, loader >> 32)))
+        JOURNAL_WRITE(lane, &event_class_load, {.integer = now},
+                      {.key = threads_key(lane, threads_current())},
+                      {.key = names_class(lane, names)}, {.key = (uint32_t)loader});
     journal_leave(lane);
 }
 
-/* Such a class is announced only once, and already linked. Its name ends in a number. */
-static bool is_hidden(const char *signature)
+static void record_class(JNIEnv *jni, jclass klass, bool may_repeat, int64_t now)
 {
-    const char *dot = strrchr(signature, '.'), *end = dot ? dot : strrchr(signature, '/');
-    return end && end[1] >= '0' && end[1] <= '9';
+    struct class_names names;
+    uintptr_t vm_class = vm_internals ? metadata_klass_of(jni, klass) : 0;
+    if (vm_class)
+        names = metadata_class_names(vm_class);
+    else if (!names_jvmti_borrow_class(klass, &names))
+        return;
+    if (names.name.text[0] != '[' && !names_is_injected(&names))
+        write_class(jni, klass, &names, vm_class ? metadata_loader_data(vm_class) : 0, may_repeat,
+                    now);
+    if (!vm_class)
+        names_jvmti_release_class(&names);
 }
 
-static void record_class(JNIEnv *jni, jclass klass, bool is_linked, int64_t now)
+/* Such a class is announced only once, and already linked. Its signature ends in a number. */
+static bool is_hidden(jclass klass)
 {
     char *signature;
     if ((*jvmti)->GetClassSignature(jvmti, klass, &signature, NULL) != JVMTI_ERROR_NONE)
-        return;
-    bool wanted = signature[0] == 'L' && strncmp(signature, own_prefix, strlen(own_prefix)) != 0 &&
-                  (!is_linked || is_hidden(signature));
-    uint64_t name_hash = hash_bytes(signature, strlen(signature), 0);
+        return false;
+    const char *dot = strrchr(signature, '.'), *end = dot ? dot : strrchr(signature, '/');
+    bool hidden = end && end[1] >= '0' && end[1] <= '9';
     (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
-
-    jobject loader;
-    jint loader_identity = 0;
-    if (!wanted || (*jvmti)->GetClassLoader(jvmti, klass, &loader) != JVMTI_ERROR_NONE)
-        return;
-    if (loader)
-        (*jvmti)->GetObjectHashCode(jvmti, loader, &loader_identity);
-    if (is_linked || !was_seen(hash_word(name_hash, loader_identity)))
-        write_class(jni, klass, loader, now);
+    return hidden;
 }
 
 static void JNICALL on_class_load(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass klass)
 {
     jint status;
-    if ((*env)->GetClassStatus(env, klass, &status) == JVMTI_ERROR_NONE)
-        record_class(jni, klass, status & JVMTI_CLASS_STATUS_PREPARED, journal_now());
+    if ((*env)->GetClassStatus(env, klass, &status) != JVMTI_ERROR_NONE)
+        return;
+    bool is_linked = status & JVMTI_CLASS_STATUS_PREPARED;
+    if (!is_linked || is_hidden(klass))
+        record_class(jni, klass, !is_linked, journal_now());
 }
 
 static void record_boot_classes(JNIEnv *jni)
@@ -143,7 +160,7 @@ static void record_boot_classes(JNIEnv *jni)
         return;
     (*jni)->EnsureLocalCapacity(jni, 2 * count); /* for -Xcheck:jni, which counts references */
     for (jint i = 0; i < count; i++)
-        record_class(jni, classes[i], false, now);
+        record_class(jni, classes[i], true, now);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)classes);
 }
 

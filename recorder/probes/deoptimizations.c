@@ -116,6 +116,9 @@ static void redirect_blobs(void)
 {
     if (!deoptimization_observe(on_deoptimized))
         probe_warn(probe_name, "not all are recorded: the JVM's code could not be hooked");
+    /* Each of the JVM's later stubs would wake its service thread. */
+    if (deoptimization_has_both_blobs())
+        probe_event(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, false);
 }
 
 static void JNICALL on_code(jvmtiEnv *env, const char *name, const void *code, jint bytes)
@@ -126,8 +129,6 @@ static void JNICALL on_code(jvmtiEnv *env, const char *name, const void *code, j
     if (started)
         redirect_blobs();
     pthread_mutex_unlock(&lock);
-    if (deoptimization_has_both_blobs())
-        probe_event(env, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, false);
 }
 
 static void prepare(void)

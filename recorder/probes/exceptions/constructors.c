@@ -219,15 +219,10 @@ void constructors_unhook(void)
     }
 }
 
-static bool starts_with(struct symbol name, const char *prefix)
-{
-    return name.length > strlen(prefix) && memcmp(name.text, prefix, strlen(prefix)) == 0;
-}
-
 bool constructors_will_complete(struct symbol exception, struct symbol holder)
 {
     /* An application's subclass could override what getMessage() calls. The hook tests the same. */
-    if (!starts_with(exception, "java/") && !starts_with(exception, "sun/"))
+    if (!symbol_starts_with(exception, "java/") && !symbol_starts_with(exception, "sun/"))
         return false;
     for (const struct target *target = throwable + 1; target < targets_end; target++)
         if (target->hooked && symbol_equals(holder, target->name))

@@ -92,7 +92,7 @@ void exception_count(const char *name, uint64_t count)
                                   (struct symbol){""}))
         return;
     struct lane *lane = journal_enter();
-    journal_count_exceptions(lane, lane && name ? names_class(lane, &names, 0) : 0, 0, count);
+    journal_count_exceptions(lane, lane && name ? names_class(lane, &names) : 0, 0, count);
     if (lane)
         journal_leave(lane);
 }
@@ -137,11 +137,6 @@ static enum frame_verdict find_creator(const struct method_names *method, uint32
     return selection_admits(session.options.include, session.options.exclude, search->name, holder)
                ? FRAME_FIRST
                : FRAME_REJECT;
-}
-
-static uint64_t class_key(struct lane *lane, uintptr_t klass, jclass type)
-{
-    return klass ? names_vm_class(lane, klass) : type ? names_jvmti_class(lane, type) : 0;
 }
 
 static uintptr_t klass_of(JNIEnv *jni, jclass type)
@@ -203,8 +198,8 @@ static bool write_event(const struct exception *exception, struct search *search
 
     struct class_names named =
         exception->name ? public_class(exception->name) : (struct class_names){0};
-    uint64_t thrown_key = exception->name ? names_class(lane, &named, 0)
-                                          : class_key(lane, search->klass, exception->type);
+    uint64_t thrown_key = exception->name ? names_class(lane, &named)
+                                          : names_any_class(lane, search->klass, exception->type);
     jmethodID catcher = exception->catch_method;
     const struct jfr_value values[] = {
         {.integer = now},
@@ -213,7 +208,7 @@ static bool write_event(const struct exception *exception, struct search *search
         exception->message ? message_value(lane, exception->message)
                            : journal_text(exception->text),
         {.key = thrown_key},
-        {.key = class_key(lane, cause, exception->cause_type)},
+        {.key = names_any_class(lane, cause, exception->cause_type)},
         {.key = catcher ? names_jvmti_method(lane, jni, catcher) : 0},
         {.integer = catcher ? names_jvmti_line(catcher, exception->catch_location) : -1},
         {.integer = !catcher},

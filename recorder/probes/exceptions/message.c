@@ -79,6 +79,6 @@ struct jfr_value message_value(struct lane *lane, struct message *message)
     struct jfr_value text = message_text(message);
     /* Two messages that take turns in one slot would never be seen twice, so there are two. */
     if (was_seen(hash) || was_seen(hash_word(hash, 0)))
-        journal_remember(lane, hash, key = journal_constant(lane, &jfr_string, &text));
+        key = journal_remember(lane, hash, journal_new_constant(lane, &jfr_string, &text));
     return key ? (struct jfr_value){.key = key} : text;
 }

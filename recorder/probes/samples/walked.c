@@ -7,8 +7,6 @@
 #include "probes/probe.h"
 #include "probes/samples/sample.h"
 
-#include <string.h>
-
 /* A request is dropped when it meets another signal. */
 #define RESEND_NS (50 * MILLISECOND_NS)
 
@@ -95,8 +93,7 @@ static bool name_wait(const struct machine_frame *frame, void *argument)
         return false;
     struct symbol name = metadata_method_names(blob.method).name;
     for (size_t i = 0; i < sizeof waits / sizeof *waits; i++)
-        if (name.length >= strlen(waits[i].prefix) &&
-            memcmp(name.text, waits[i].prefix, strlen(waits[i].prefix)) == 0)
+        if (symbol_starts_with(name, waits[i].prefix))
             ((struct look *)argument)->wait = waits[i].activity;
     return false;
 }
