@@ -207,6 +207,12 @@ bool code_is_current(uintptr_t blob_address, int compile_id)
     return VM_AT(int, blob_address + at.compile_id) == compile_id && is_in_use(blob_address);
 }
 
+void code_prefetch(uintptr_t blob_address)
+{
+    __builtin_prefetch((const void *)(blob_address + at.compile_id));
+    __builtin_prefetch((const void *)(blob_address - at.block_bytes));
+}
+
 static uintptr_t debug_data_of(const struct blob *blob)
 {
     return at.immutable_data == VM_ABSENT ? blob->address

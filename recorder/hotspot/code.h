@@ -52,6 +52,7 @@ bool code_find(uintptr_t pc, struct blob *blob);
 
 /* Whether the compiled method that `code_find` gave earlier is still at that address. */
 bool code_is_current(uintptr_t blob_address, int compile_id);
+void code_prefetch(uintptr_t blob_address); /* what that reads; any address will do */
 
 /* The innermost scope at exactly `pc` in a BLOB_JAVA, for code_scope, or 0. */
 int code_scope_at(const struct blob *blob, uintptr_t pc);

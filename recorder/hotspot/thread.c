@@ -62,7 +62,6 @@ void vm_thread_prefetch(uintptr_t thread)
 {
     __builtin_prefetch((const void *)(thread + at.state));
     __builtin_prefetch((const void *)(thread + at.anchor));
-    __builtin_prefetch((const void *)(thread + at.pending_monitor));
 }
 
 int vm_thread_state(uintptr_t thread)

@@ -35,8 +35,12 @@ struct machine_frame {
 };
 
 /* Remembers what was learnt of return addresses. Starts as zeros; one thread uses it at a time. */
-enum { CALL_SITE_BITS = 10 };
+enum { CALL_SITE_BITS = 10, TRAIL_SITES = 62 };
 struct call_sites {
+    /* The slots that the last walk used. The next is likely to share its outer frames. */
+    uint32_t trail_count;
+    uint16_t trail[TRAIL_SITES];
+
     struct call_site {
         uintptr_t pc, blob;
         int compile_id, scope;

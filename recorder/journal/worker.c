@@ -36,7 +36,8 @@ bool worker_sleep_until(struct worker *worker, int64_t deadline)
         struct timespec timeout = {left / SECOND_NS, left % SECOND_NS};
         syscall(SYS_futex, &worker->woken, FUTEX_WAIT_PRIVATE, 0, &timeout);
     }
-    atomic_exchange(&worker->woken, 0); /* pairs with worker_wake, to see why it was called */
+    /* Pairs with worker_wake, to see why it was called. */
+    worker->was_woken = atomic_exchange(&worker->woken, 0);
     return !worker->stopping;
 }
 

@@ -12,6 +12,7 @@ struct worker {
     bool running;
     _Atomic bool stopping;
     _Atomic int woken; /* a futex */
+    bool was_woken;    /* the thread's own: its last sleep had a worker_wake */
 };
 
 /* The thread takes none of the application's signals. `name` has at most 15 characters. */

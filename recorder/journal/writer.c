@@ -215,10 +215,12 @@ static void write_round(void)
     check(recording_file_flush(file, journal_now()));
 }
 
-static void *run_writer(void *worker)
+static void *run_writer(void *argument)
 {
+    struct worker *worker = argument;
     int64_t start = journal_now(), next_tick = start + FIRST_TICK_NS;
     int64_t end = plan.duration_ns ? start + plan.duration_ns : INT64_MAX;
+    int64_t flush_by = start;
     bool reported = false;
     while (worker_sleep_until(worker, end < next_tick ? end : next_tick)) {
         int64_t now = journal_now();
@@ -227,8 +229,11 @@ static void *run_writer(void *worker)
             int64_t pause = FIRST_TICK_NS + (now - start) / 8;
             next_tick = now + (pause < TICK_NS ? pause : TICK_NS);
         }
-        write_round();
-        rounds++;
+        if (worker->was_woken || next_tick > flush_by) {
+            write_round();
+            rounds++;
+            flush_by = now + TICK_NS;
+        }
         if (error && !reported) {
             plan.failed(recording_file_path(file), -error);
             reported = true;

@@ -35,7 +35,10 @@ static struct jfr_type event_cpu_load = {
 enum work { WORK_JIT, WORK_GC, WORKS };
 enum {
     SHORTEST_INTERVAL_NS = 1000000,
-    LISTING_COST_RATIO = 100, /* listing the threads takes at most this fraction of the time */
+    /* Listing the threads takes at most these fractions of the time. */
+    STARTING_LISTING_RATIO = 200,
+    LISTING_RATIO = 4000,
+    STARTED_AFTER_S = 10,
 };
 
 /* How the names that HotSpot gives its threads begin. The serial collector is the VM thread. */
@@ -169,7 +172,8 @@ static void tick(int64_t now)
     if (now >= next_listing) {
         int64_t before_ns = clock_read(CLOCK_THREAD_CPUTIME_ID);
         find_new_workers();
-        next_listing = now + LISTING_COST_RATIO * (clock_read(CLOCK_THREAD_CPUTIME_ID) - before_ns);
+        int64_t ratio = now < STARTED_AFTER_S * SECOND_NS ? STARTING_LISTING_RATIO : LISTING_RATIO;
+        next_listing = now + ratio * (clock_read(CLOCK_THREAD_CPUTIME_ID) - before_ns);
     }
     int64_t used_ns[WORKS] = {0};
     read_workers(used_ns);

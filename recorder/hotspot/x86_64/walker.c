@@ -66,6 +66,11 @@ static enum step step_over_entry(const struct walk *walk, struct frame_pointers 
     return anchor.sp ? STEP_ON : STEP_FIRST_FRAME;
 }
 
+static unsigned slot_of(uintptr_t pc)
+{
+    return (pc >> 2 ^ pc >> 12) & ((1 << CALL_SITE_BITS) - 1);
+}
+
 /* Fills `site` for a return address that is not in the cache. Any other result ends the step. */
 static __attribute__((noinline)) bool learn_site(const struct walk *walk, struct frame_pointers *at,
                                                  struct machine_frame *frame,
@@ -105,13 +110,20 @@ static __attribute__((noinline)) bool learn_site(const struct walk *walk, struct
 static inline __attribute__((always_inline)) enum step
 step_generated(const struct walk *walk, struct frame_pointers *at, struct machine_frame *frame)
 {
-    struct call_site *site =
-        &walk->sites->slots[(at->pc >> 2 ^ at->pc >> 12) & ((1 << CALL_SITE_BITS) - 1)];
+    struct call_site *site = &walk->sites->slots[slot_of(at->pc)];
     struct call_site learnt;
-    if (site->pc != at->pc || !site->blob || !code_is_current(site->blob, site->compile_id)) {
+    if (__builtin_expect(site->pc != at->pc || !site->blob ||
+                             !code_is_current(site->blob, site->compile_id),
+                         false)) {
+        /* Copies, so that the originals can stay in registers. */
+        struct frame_pointers last_at = *at;
+        struct machine_frame last = {0};
         enum step step;
-        if (!learn_site(walk, at, frame, &learnt, &step))
+        if (!learn_site(walk, &last_at, &last, &learnt, &step)) {
+            *at = last_at;
+            *frame = last;
             return step;
+        }
         /* A stub has no compile id to tell it from its successor, and all deoptimized frames of a
          * method return to one handler. */
         if (learnt.kind != MACHINE_STUB && learnt.pc == at->pc)
@@ -160,7 +172,7 @@ walk_frames(struct walk *walk, walk_visitor *visit, void *argument)
     struct frame_pointers at = walk->callers;
     for (uintptr_t floor = 0; at.sp > floor && frame_on_stack(walk, at.sp);) {
         floor = at.sp;
-        struct machine_frame frame;
+        struct machine_frame frame = {0};
         enum step step = step_out(walk, &at, &frame);
         if (step == STEP_LOST || step == STEP_FROZEN)
             return step == STEP_LOST ? WALK_FAILED : WALK_PARTIAL;
@@ -175,30 +187,47 @@ enum walk_result walker_visit(struct walk *walk, walk_visitor *visit, void *argu
     return walk->has_top || walk->callers.sp ? walk_frames(walk, visit, argument) : WALK_NO_JAVA;
 }
 
-static inline bool add_to_fingerprint(const struct machine_frame *frame, void *argument)
+struct tracing {
+    uint64_t fingerprint;
+    uint16_t *trail, *trail_end;
+};
+
+static inline bool trace(const struct machine_frame *frame, void *argument)
 {
-    uint64_t *fingerprint = argument;
+    struct tracing *tracing = argument;
     if (frame->identity)
-        *fingerprint = hash_word(*fingerprint, frame->identity);
+        tracing->fingerprint = hash_word(tracing->fingerprint, frame->identity);
+    if (frame->kind == MACHINE_COMPILED && tracing->trail < tracing->trail_end)
+        *tracing->trail++ = slot_of(frame->pc);
     return true;
 }
 
-enum walk_result frame_try(struct walk *walk, const struct machine_frame *top,
-                           struct frame_pointers callers)
+/* Each step waits for its call site, which the program has pushed out of the cache. */
+static void prefetch_trail(const struct call_sites *sites)
+{
+    for (uint32_t i = 0; i < sites->trail_count; i++)
+        code_prefetch(sites->slots[sites->trail[i]].blob);
+}
+
+__attribute__((flatten)) enum walk_result
+frame_try(struct walk *walk, const struct machine_frame *top, struct frame_pointers callers)
 {
     walk->has_top = top != NULL;
     if (top)
         walk->top = *top;
     walk->callers = callers;
-    uint64_t fingerprint = 0;
-    enum walk_result result = walk_frames(walk, add_to_fingerprint, &fingerprint);
-    walk->fingerprint = fingerprint + result;
-    return result == WALK_WHOLE && !fingerprint ? WALK_NO_JAVA : result;
+    struct call_sites *sites = walk->sites;
+    struct tracing tracing = {0, sites->trail, sites->trail + TRAIL_SITES};
+    enum walk_result result = walk_frames(walk, trace, &tracing);
+    sites->trail_count = tracing.trail - sites->trail;
+    walk->fingerprint = tracing.fingerprint + result;
+    return result == WALK_WHOLE && !tracing.fingerprint ? WALK_NO_JAVA : result;
 }
 
 enum walk_result walker_start(struct walk *walk, const ucontext_t *context,
                               const struct frame_pointers *at)
 {
+    prefetch_trail(walk->sites);
     walk->high = vm_thread_stack_base(walk->thread);
     walk->low = walk->high - vm_thread_stack_bytes(walk->thread);
     walk->epoch = metadata_epoch();

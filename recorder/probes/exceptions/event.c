@@ -60,8 +60,13 @@ static struct {
     _Alignas(64) _Atomic uint64_t count;
 } tallies[TALLIES];
 
+/* The last class whose own constructor was found to report it later, which saves its next objects a
+ * walk: InvocationTargetException can be half of all. Only the JDK's classes do, and they stay. */
+static _Atomic uintptr_t completed_later;
+
 void exception_declare(bool with_catch_sites)
 {
+    completed_later = 0;
     event_exception.field_count = event_error.field_count =
         sizeof throw_fields / sizeof *throw_fields - (with_catch_sites ? 0 : CATCH_FIELDS);
     journal_declare(&event_exception);
@@ -84,15 +89,20 @@ static struct class_names public_class(const char *name)
     return (struct class_names){{name, strlen(name)}, ACCESS_PUBLIC};
 }
 
+static uint64_t named_class_key(struct lane *lane, const char *name)
+{
+    struct class_names names = public_class(name);
+    return names_class(lane, &names);
+}
+
 void exception_count(const char *name, uint64_t count)
 {
     tallies[0].count += count;
-    struct class_names names = public_class(name ? name : "");
-    if (name && !selection_admits(session.options.include, session.options.exclude, names.name,
-                                  (struct symbol){""}))
+    if (name && !selection_admits(session.options.include, session.options.exclude,
+                                  public_class(name).name, (struct symbol){""}))
         return;
     struct lane *lane = journal_enter();
-    journal_count_exceptions(lane, lane && name ? names_class(lane, &names) : 0, 0, count);
+    journal_count_exceptions(lane, lane && name ? named_class_key(lane, name) : 0, 0, count);
     if (lane)
         journal_leave(lane);
 }
@@ -130,9 +140,11 @@ static enum frame_verdict find_creator(const struct method_names *method, uint32
     if (search->origin != AT_SITE && symbol_equals(method->name, "<init>") &&
         (is_own || !search->in_own_constructor)) {
         search->in_own_constructor = is_own;
-        return search->origin == AT_THROWABLE && constructors_will_complete(search->name, holder)
-                   ? FRAME_REJECT
-                   : FRAME_SKIP;
+        if (search->origin != AT_THROWABLE || !constructors_will_complete(search->name, holder))
+            return FRAME_SKIP;
+        if (is_own)
+            completed_later = search->klass;
+        return FRAME_REJECT;
     }
     return selection_admits(session.options.include, session.options.exclude, search->name, holder)
                ? FRAME_FIRST
@@ -196,23 +208,21 @@ static bool write_event(const struct exception *exception, struct search *search
         return false;
     }
 
-    struct class_names named =
-        exception->name ? public_class(exception->name) : (struct class_names){0};
-    uint64_t thrown_key = exception->name ? names_class(lane, &named)
+    /* Not an initializer, which would clear them all first on the hottest path. */
+    struct jfr_value values[sizeof throw_fields / sizeof *throw_fields];
+    uint64_t thrown_key = exception->name ? named_class_key(lane, exception->name)
                                           : names_any_class(lane, search->klass, exception->type);
     jmethodID catcher = exception->catch_method;
-    const struct jfr_value values[] = {
-        {.integer = now},
-        {.key = request.thread_key},
-        {.key = stack.key},
-        exception->message ? message_value(lane, exception->message)
-                           : journal_text(exception->text),
-        {.key = thrown_key},
-        {.key = names_any_class(lane, cause, exception->cause_type)},
-        {.key = catcher ? names_jvmti_method(lane, jni, catcher) : 0},
-        {.integer = catcher ? names_jvmti_line(catcher, exception->catch_location) : -1},
-        {.integer = !catcher},
-    };
+    values[0].integer = now;
+    values[1].key = request.thread_key;
+    values[2].key = stack.key;
+    values[3] = exception->message ? message_value(lane, exception->message)
+                                   : journal_text(exception->text);
+    values[4].key = thrown_key;
+    values[5].key = names_any_class(lane, cause, exception->cause_type);
+    values[6].key = catcher ? names_jvmti_method(lane, jni, catcher) : 0;
+    values[7].integer = catcher ? names_jvmti_line(catcher, exception->catch_location) : -1;
+    values[8].integer = !catcher;
     journal_write_exception(lane, exception->is_error ? &event_error : &event_exception, values,
                             thrown_key, stack.key);
     bool is_new_site =
@@ -234,6 +244,8 @@ bool exception_write(const struct exception *exception)
                                   memory_order_relaxed);
 
     struct search search = {exception->origin, klass_of(jni, exception->type)};
+    if (search.klass && search.klass == completed_later && search.origin == AT_THROWABLE)
+        return false;
     char *signature = NULL;
     if (exception->name)
         search.name = public_class(exception->name).name;

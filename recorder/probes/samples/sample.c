@@ -13,6 +13,11 @@
 #define FIRST_IDLE_EVENT_NS (400 * MILLISECOND_NS)
 #define LONGEST_IDLE_EVENT_NS (10 * SECOND_NS)
 
+/* Between walks an idle thread could reach the same depth by other callers. This keeps the time
+ * that could be given to the wrong ones to a thirty-second of its waits there. */
+enum { WAIT_FOR_A_PAUSE = 32 };
+#define LONGEST_PAUSE_NS SECOND_NS
+
 static const char *const state_names[] = {
     [ACTIVITY_RUNNING] = "STATE_RUNNABLE",
     [ACTIVITY_IN_NATIVE] = "STATE_IN_NATIVE",
@@ -97,12 +102,23 @@ static void write_depth(struct lane *lane, const struct sample *sample, int64_t 
                       {.key = state_key(lane, sample->activity)}, {.integer = to - from});
 }
 
+static void note_wait(struct habit *habit, uint64_t stack_key, int64_t length)
+{
+    habit->lead_ns += stack_key == habit->stack_key ? length : -length;
+    if (habit->lead_ns < 0)
+        *habit = (struct habit){stack_key, -habit->lead_ns};
+    if (habit->lead_ns > WAIT_FOR_A_PAUSE * LONGEST_PAUSE_NS)
+        habit->lead_ns = WAIT_FOR_A_PAUSE * LONGEST_PAUSE_NS;
+}
+
 void sample_close_idle(struct lane *lane, struct subject *subject)
 {
-    if (subject->idle.open)
-        write_depth(lane, &subject->idle.sample, subject->idle.unwritten_since,
-                    subject->covered_until);
-    subject->idle.open = false;
+    struct idle *idle = &subject->idle;
+    if (idle->open) {
+        write_depth(lane, &idle->sample, idle->unwritten_since, subject->covered_until);
+        note_wait(&subject->habit, idle->sample.stack.key, subject->covered_until - idle->since);
+    }
+    idle->open = false;
 }
 
 static void carry_on(struct lane *lane, struct subject *subject, int64_t now)
@@ -120,8 +136,9 @@ bool sample_extend_idle(struct lane *lane, struct subject *subject, const struct
                         int64_t now)
 {
     struct idle *idle = &subject->idle;
-    bool same = idle->open && now < idle->verify_at && glimpse->state == idle->glimpse.state &&
-                glimpse->sp == idle->glimpse.sp && glimpse->fp == idle->glimpse.fp;
+    idle->looks_the_same = idle->open && glimpse->state == idle->glimpse.state &&
+                           glimpse->sp == idle->glimpse.sp && glimpse->fp == idle->glimpse.fp;
+    bool same = idle->looks_the_same && now < idle->verify_at;
     if (same)
         carry_on(lane, subject, now);
     idle->glimpse = *glimpse;
@@ -136,6 +153,8 @@ void sample_add(struct lane *lane, struct subject *subject, const struct sample 
         sample->stack.outcome != idle->sample.stack.outcome ||
         sample->stack.key != idle->sample.stack.key || sample->activity != idle->sample.activity) {
         sample_close_idle(lane, subject);
+        if (idle->looks_the_same) /* so a glimpse cannot tell this thread's waits apart */
+            subject->habit.lead_ns = 0;
         taken++;
     }
     if (sample->stack.outcome == STACK_FAILED) {
@@ -155,10 +174,9 @@ void sample_add(struct lane *lane, struct subject *subject, const struct sample 
         idle->sample = *sample;
         idle->since = idle->unwritten_since = subject->covered_until;
     }
-    /* Between walks the thread could reach the same depth by other callers. This keeps the time
-     * that could be given to the wrong ones to a thirty-second of its wait. */
-    int64_t pause = (now - idle->since) / 32;
-    idle->verify_at = now + (pause < SECOND_NS ? pause : SECOND_NS);
+    bool usual = sample->stack.key == subject->habit.stack_key;
+    int64_t pause = (now - idle->since + (usual ? subject->habit.lead_ns : 0)) / WAIT_FOR_A_PAUSE;
+    idle->verify_at = now + (pause < LONGEST_PAUSE_NS ? pause : LONGEST_PAUSE_NS);
     carry_on(lane, subject, now);
 }
 

@@ -47,8 +47,15 @@ struct subject {
         bool open;
         struct sample sample;
         struct glimpse glimpse;
+        bool looks_the_same;
         int64_t since, unwritten_since, verify_at;
     } idle;
+
+    /* Where it mostly waits, as a pool's thread does between its tasks. */
+    struct habit {
+        uint64_t stack_key;
+        int64_t lead_ns; /* by how much more than elsewhere */
+    } habit;
 };
 
 void sample_declare_types(int64_t interval_ns);

@@ -10,7 +10,7 @@
 /* Samples are 1 ms apart until this age of the process, and then apart by a share of its age: every
  * doubling of a start-up's length gets the same number. */
 #define FINE_UNTIL_NS (300 * MILLISECOND_NS)
-enum { PERIODS_IN_AGE = 200 };
+enum { PERIODS_IN_AGE = 64 };
 /* The sampler keeps its lane, for the keys of idle threads, and the writer may want it back. */
 #define LONGEST_SLEEP_NS (50 * MILLISECOND_NS)
 
@@ -37,6 +37,7 @@ static bool renew(struct lane *lane, struct subject *subject, struct app_thread 
     subject->covered_until = since;
     subject->not_before = subject->cpu_ns = 0;
     subject->was_running = false;
+    subject->habit = (struct habit){0};
     return true;
 }
 
@@ -74,8 +75,10 @@ static void sample_all(struct lane *lane, JNIEnv *jni, int64_t previous, bool co
 
 static void leave_lane(struct lane *lane)
 {
-    for (struct app_thread *thread = threads_begin(); thread < threads_end(); thread++)
+    for (struct app_thread *thread = threads_begin(); thread < threads_end(); thread++) {
         sample_close_idle(lane, subject_of(thread));
+        subject_of(thread)->habit = (struct habit){0}; /* its key ends with the lane */
+    }
     journal_leave(lane);
 }
 

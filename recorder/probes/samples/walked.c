@@ -69,7 +69,6 @@ static bool is_ours_again(struct subject *subject, int64_t now, bool counts_as_e
 struct look {
     uintptr_t vm_thread;
     struct glimpse glimpse;
-    bool awaits_monitor;
     enum activity wait;
 };
 
@@ -78,7 +77,6 @@ static void read_glimpse(void *argument)
     struct look *look = argument;
     struct frame_pointers anchor = vm_thread_anchor(look->vm_thread);
     look->glimpse = (struct glimpse){vm_thread_state(look->vm_thread), anchor.sp, anchor.fp};
-    look->awaits_monitor = vm_thread_awaits_monitor(look->vm_thread);
 }
 
 static bool name_wait(const struct machine_frame *frame, void *argument)
@@ -107,11 +105,18 @@ static void read_wait(void *argument)
         walker_visit(&walk, name_wait, look);
 }
 
+static void read_monitor(void *argument)
+{
+    struct look *look = argument;
+    if (vm_thread_awaits_monitor(look->vm_thread))
+        look->wait = ACTIVITY_BLOCKED_ON_MONITOR;
+}
+
 /* HotSpot has one state for all waits. The native method on top of the stack tells them apart. */
 static enum activity kind_of_wait(struct lane *lane, struct look *look, uint64_t stack_key)
 {
-    if (look->awaits_monitor)
-        return ACTIVITY_BLOCKED_ON_MONITOR;
+    if (look->wait)
+        return look->wait;
     uint64_t hash = hash_word((uintptr_t)kind_of_wait, stack_key);
     look->wait = journal_recall(lane, hash);
     if (!look->wait) {
@@ -143,6 +148,7 @@ static bool try_sample(struct lane *lane, struct subject *subject, int64_t now,
         return true;
     }
 
+    fault_guard(read_monitor, &look);
     struct sample sample = {threads_key(lane, subject->thread)};
     sample.stack = stacks_capture(lane, &(struct stack_request){
                                             .thread = subject->thread,
