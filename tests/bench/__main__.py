@@ -8,12 +8,12 @@ from pathlib import Path
 from support import jdks
 
 from . import __doc__ as description
-from . import agent, commands, library, running, screens
+from . import agent, attach, commands, library, screens, server
 from .measure import Plan
 
 GROUPS = {
     group.__name__: group
-    for group in (agent.hello, agent.startup, agent.exceptions, running.server, running.attach,
+    for group in (agent.hello, agent.startup, agent.exceptions, server.server, attach.attach,
                   agent.modes, agent.depth, agent.scaling, commands.commands, commands.memory,
                   screens.screens, library.writer)
 }

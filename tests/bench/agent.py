@@ -4,12 +4,14 @@ import os
 import re
 import statistics
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from support import jdks, process, product, programs
 
 from . import recorders
 from .measure import (Estimate, Plan, Row, Rows, added, cost_row, cpu, digits, duration, in_turns,
-                      megabytes, peak_private_bytes, usage, verdict)
+                      mean_of, megabytes, peak_private_bytes, usage, verdict)
+from .paired import differences
 from .recorders import ASYNC, FLIGHT, OURS
 
 Flags = Mapping[str, list[str]]
@@ -20,16 +22,11 @@ def added_cpu(jdk: jdks.Jdk, flags: Flags, program: list[str], rounds: int) -> d
     return {name: added(samples[name], samples["bare"]) for name in flags}
 
 
-def added_cpu_each(jdk: jdks.Jdk, flags: Flags, program: Callable[[int], list[str]], count: int,
-                   rounds: int) -> dict[str, Estimate]:
+def added_cpu_each(jdk: jdks.Jdk, flags: list[str], program: Callable[[int], list[str]], count: int,
+                   pairs: int) -> Estimate:
     """For each of `count` events, less the same command with none."""
-
-    def trial(name: str) -> Callable[[], float]:
-        busy, idle = (cpu([jdk.java, *flags[name], *program(n)]) for n in (count, 0))
-        return lambda: (busy() - idle()) / count
-
-    samples = in_turns({name: trial(name) for name in flags}, rounds)
-    return {name: added(samples[name], samples["bare"]) for name in flags}
+    busy, idle = (differences(jdk, flags, program(n), pairs) for n in (count, 0))
+    return mean_of([(some - none) / count for some, none in zip(busy, idle)])
 
 
 def storm(depth: int, threads: int = 1) -> Callable[[int], list[str]]:
@@ -58,15 +55,18 @@ def hello(plan: Plan) -> Rows:
 
 def startup(plan: Plan) -> Rows:
     """Added CPU on real start-ups"""
-    for jdk in plan.jdks[-1:] if plan.quick else plan.jdks:
-        real = {"Spring Boot": programs.spring_boot(), "javac": programs.javac(jdk),
-                "Groovy": programs.groovy()}
-        if not plan.quick:
+    flags = recorders.by_default()
+    for jdk in plan.jdks:
+        real = {"Spring Boot": programs.spring_boot()} if jdk.version >= 17 else {}
+        real |= {"javac": programs.javac(jdk, Path(".")), "Groovy": programs.groovy()}
+        if not plan.quick and jdk.version >= 17:
             real |= {"Tomcat": programs.tomcat(), "Clojure": programs.clojure()}
         for name, program in real.items():
-            cost = added_cpu(jdk, recorders.by_default(), program, plan.rounds(15, 31))
-            yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], ASYNC, cost[ASYNC], 1 / 2)
-            yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], FLIGHT, cost[FLIGHT], 1 / 10)
+            # Most pairs go to the smallest cost.
+            ours = mean_of(differences(jdk, flags[OURS], program, plan.rounds(16, 40)))
+            for peer, limit in (ASYNC, 1 / 2), (FLIGHT, 1 / 10):
+                theirs = mean_of(differences(jdk, flags[peer], program, plan.rounds(6, 10)))
+                yield cost_row(f"{name}, JDK {jdk.version}", ours, peer, theirs, limit)
 
 
 def exceptions(plan: Plan) -> Rows:
@@ -80,7 +80,8 @@ def exceptions(plan: Plan) -> Rows:
             counts = product.summary_counts("x.jfr")
             written = counts["jdk.JavaExceptionThrow"] + counts.get("jdk.JavaErrorThrow", 0)
             assert written >= count, f"only {written} of {count} exceptions were written singly"
-            cost = added_cpu_each(jdk, flags, program, count, plan.rounds(5, 15))
+            cost = {each: added_cpu_each(jdk, flags[each], program, count, plan.rounds(6, 16))
+                    for each in (OURS, ASYNC, FLIGHT)}
             peer = min(ASYNC, FLIGHT, key=cost.__getitem__)
             yield cost_row(f"{name}, JDK {jdk.version}", cost[OURS], peer, cost[peer], limit)
 
@@ -97,17 +98,15 @@ def modes(plan: Plan) -> Rows:
     """Added CPU of the options that are off by default"""
     jdk = plan.jdks[-1]
 
-    def flags(*options: str) -> Flags:
-        return {"bare": [], **{option: [product.agent("x.jfr", option)] for option in options}}
+    def flags(option: str) -> list[str]:
+        return [product.agent("x.jfr", option)]
 
-    slow = flags("exceptions=thrown", "internals=off")
-    for option, cost in added_cpu_each(jdk, slow, storm(20), 40_000, plan.rounds(3, 9)).items():
-        if option != "bare":
-            yield Row(f"`{option}`, each exception at depth 20", str(cost))
-    wide = flags("exceptions=thrown", "internals=off", "native=on", "gdb=on", "interval=1ms")
-    for option, cost in added_cpu(jdk, wide, programs.clojure(), plan.rounds(5, 31)).items():
-        if option != "bare":
-            yield Row(f"`{option}`, Clojure's start-up", str(cost))
+    for option in "exceptions=thrown", "internals=off":
+        cost = added_cpu_each(jdk, flags(option), storm(20), 40_000, plan.rounds(4, 10))
+        yield Row(f"`{option}`, each exception at depth 20", str(cost))
+    for option in "exceptions=thrown", "internals=off", "native=on", "gdb=on", "interval=1ms":
+        cost = mean_of(differences(jdk, flags(option), programs.clojure(), plan.rounds(8, 32)))
+        yield Row(f"`{option}`, Clojure's start-up", str(cost))
 
 
 def depth(plan: Plan) -> Rows:

@@ -1,5 +1,6 @@
 """Timing commands in turns, and putting the results in a table."""
 
+import math
 import os
 import random
 import statistics
@@ -39,25 +40,29 @@ class Usage(NamedTuple):
     wall_s: float
 
 
-def spawn(command: process.Command) -> subprocess.Popen[bytes]:
-    for stale in Path().glob("x.*"):  # where commands write; replacing a file has a cost of its own
+def spawn(command: process.Command, folder: Path = Path()) -> subprocess.Popen[bytes]:
+    for stale in folder.glob("x.*"):  # where commands write; replacing a file has a cost of its own
         stale.unlink()
-    with open("errors", "w") as errors:
-        words = [str(word) for word in command]
-        return subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors)
+    with open(folder / "errors", "w") as errors:
+        return subprocess.Popen([str(word) for word in command], cwd=folder, stdin=subprocess.DEVNULL,
+                                stdout=subprocess.DEVNULL, stderr=errors)
 
 
-def check_status(child: subprocess.Popen[bytes]) -> None:
-    assert child.returncode == 0, f"{child.args!r} failed:\n{Path('errors').read_text()}"
+def check_status(child: subprocess.Popen[bytes], folder: Path = Path()) -> None:
+    assert child.returncode == 0, f"{child.args!r} failed:\n{(folder / 'errors').read_text()}"
+
+
+def wait_for_usage(child: subprocess.Popen[bytes], folder: Path = Path()) -> float:
+    """Its CPU, in seconds."""
+    _, child.returncode, used = os.wait4(child.pid, 0)
+    check_status(child, folder)
+    return used.ru_utime + used.ru_stime
 
 
 def usage(command: process.Command) -> Usage:
     child = spawn(command)
     start = time.perf_counter()
-    _, child.returncode, used = os.wait4(child.pid, 0)
-    wall_s = time.perf_counter() - start
-    check_status(child)
-    return Usage(used.ru_utime + used.ru_stime, wall_s)
+    return Usage(wait_for_usage(child), time.perf_counter() - start)
 
 
 def cpu_so_far(pid: int) -> float:
@@ -112,6 +117,12 @@ def added(samples: Samples, bare: Samples) -> Estimate:
     return Estimate(statistics.median(samples) - statistics.median(bare), (cuts[-1] - cuts[0]) / 2)
 
 
+def mean_of(samples: Samples) -> Estimate:
+    """With Student's interval, by the first term of its series."""
+    t = 1.96 + 2.4 / max(len(samples) - 2, 0.25)
+    return Estimate(statistics.mean(samples), t * statistics.stdev(samples) / math.sqrt(len(samples)))
+
+
 def time_unit(seconds: float) -> tuple[float, str]:
     units = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")]
     return next(((scale, unit) for scale, unit in units if seconds * scale >= 1), (1e9, "ns"))
@@ -139,7 +150,7 @@ def cost_row(case: str, ours: Estimate, peer_name: str, peer: Estimate, limit: f
     if peer.value <= peer.margin:
         return Row(case, str(ours), f"{peer_name} {peer}", "", "within the noise")
     target = "" if limit is None else verdict(f"≤ {limit:.2f}", ours.value <= limit * peer.value)
-    if limit and abs(ours.value - limit * peer.value) < ours.margin:
+    if limit and abs(ours.value - limit * peer.value) < math.hypot(ours.margin, limit * peer.margin):
         target = f"≤ {limit:.2f}: within the noise"
     return Row(case, str(ours), f"{peer_name} {peer}", f"{ours.value / peer.value:.2f}", target)
 

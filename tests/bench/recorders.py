@@ -1,10 +1,11 @@
-"""The JVM flags that start each recorder. All write x.jfr."""
+"""What starts each recorder. All write x.jfr."""
 
 from pathlib import Path
 
 from support import product, programs
 
 OURS, ASYNC, FLIGHT = "jfrtui", "async-profiler", "Flight Recorder"
+Commands = tuple[list[object], list[object]]
 
 
 def by_default() -> dict[str, list[str]]:
@@ -19,7 +20,8 @@ def by_default() -> dict[str, list[str]]:
 def for_exceptions() -> dict[str, list[str]]:
     """The peers record only exceptions, while ours keeps everything on."""
     settings = {"enabled": "true", "stackTrace": "true", "throttle": "off"}
-    Path("exceptions.jfc").write_text(
+    file = Path("exceptions.jfc").absolute()
+    file.write_text(
         '<configuration version="2.0"><event name="jdk.JavaExceptionThrow">'
         + "".join(f'<setting name="{name}">{value}</setting>' for name, value in settings.items())
         + "</event></configuration>"
@@ -27,6 +29,19 @@ def for_exceptions() -> dict[str, list[str]]:
     event = "java.lang.Throwable.<init>"
     return by_default() | {
         ASYNC: [f"-agentpath:{programs.async_profiler()}=start,event={event},file=x.jfr"],
-        FLIGHT: ["-XX:StartFlightRecording=filename=x.jfr,settings=exceptions.jfc",
+        FLIGHT: [f"-XX:StartFlightRecording=filename=x.jfr,settings={file}",
                  "-XX:FlightRecorderOptions:stackdepth=512"],
+    }
+
+
+def start_and_stop() -> dict[str, Commands]:
+    """jattach's arguments."""
+    file = Path("x.jfr").absolute()
+    ours: list[object] = ["load", product.AGENT, "true"]
+    theirs: list[object] = ["load", programs.async_profiler(), "true"]
+    return {
+        "bare": (["printflag", "UseG1GC"], ["printflag", "UseG1GC"]),
+        OURS: ([*ours, f"file={file}"], [*ours, "stop"]),
+        ASYNC: ([*theirs, f"start,event=cpu,file={file}"], [*theirs, "stop"]),
+        FLIGHT: (["jcmd", f"JFR.start name=x filename={file}"], ["jcmd", "JFR.stop name=x"]),
     }

@@ -1,0 +1,93 @@
+"""What the agent costs a loaded server.
+
+Two JVMs differ by more than the agent costs, and so do two seconds on a shared host. So two servers
+take turns at the whole machine in short slices, and the agent moves from one to the other.
+"""
+
+import math
+import os
+import re
+import signal
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import jdks, process, programs
+
+from .measure import Plan, Row, Rows, mean_of, verdict
+from .recorders import OURS, start_and_stop
+
+SLICE_S = 0.15
+SLICES = 20  # of each server, before the agent moves
+RECOMPILING_S = 5  # an attach discards the code that creates exceptions, and so does the stop
+
+
+@dataclass(frozen=True)
+class Loaded:
+    jvm: process.Running
+    wrk: process.Running
+
+    def signal(self, number: int) -> None:
+        for pid in self.jvm.pid, self.wrk.pid:
+            os.kill(pid, number)
+
+    def requests(self) -> int:
+        """wrk sends each with one write."""
+        return int(re.findall(r"syscw: (\d+)", Path(f"/proc/{self.wrk.pid}/io").read_text())[0])
+
+    def rate_in_a_slice(self) -> float:
+        before, start = self.requests(), time.perf_counter()
+        self.signal(signal.SIGCONT)
+        time.sleep(SLICE_S)
+        self.signal(signal.SIGSTOP)
+        return (self.requests() - before) / (time.perf_counter() - start)
+
+
+@contextmanager
+def loaded_server(jdk: jdks.Jdk, script: Path) -> Iterator[Loaded]:
+    with process.start([jdk.java, *programs.spring_boot(serve=True)]) as jvm:
+        jvm.expect("ready on")
+        url = "http://127.0.0.1:" + re.findall(r"ready on (\d+)", jvm.output)[0]
+        with process.start(["wrk", "-t1", "-c200", "-d24h", "-s", script, url]) as wrk:
+            yield Loaded(jvm, wrk)
+
+
+def rates_in_slices(servers: Sequence[Loaded]) -> list[float]:
+    for each in servers:
+        each.signal(signal.SIGSTOP)
+    slices = [[each.rate_in_a_slice() for each in servers] for _ in range(SLICES)]
+    for each in servers:
+        each.signal(signal.SIGCONT)
+    return [statistics.mean(rates) for rates in zip(*slices)]
+
+
+def rates_recording(recorded: Loaded, bare: Loaded) -> list[float]:
+    start, stop = start_and_stop()[OURS]
+    process.run(["jattach", recorded.jvm.pid, *start])
+    time.sleep(RECOMPILING_S)
+    rates = rates_in_slices([recorded, bare])
+    process.run(["jattach", recorded.jvm.pid, *stop])
+    Path("x.jfr").unlink()
+    return rates
+
+
+def server(plan: Plan) -> Rows:
+    """Throughput lost by Spring Boot with 200 busy threads"""
+    jdk, script = plan.jdks[-1], Path("orders.lua")
+    # The shop lacks every fifth order.
+    for case, orders in ("No request throws", 4), ("One request in five throws", 20):
+        script.write_text(f"n = 0; function request() n = n % {orders} + 1;"
+                          ' return wrk.format(nil, "/orders/" .. n) end')
+        with loaded_server(jdk, script) as one, loaded_server(jdk, script) as other:
+            time.sleep(plan.rounds(60, 120))  # for the JIT
+            rounds = [(rates_recording(one, other), rates_recording(other, one))
+                      for _ in range(plan.rounds(6, 24))]
+        # In the product of the two ratios, each server's own speed cancels out.
+        lost, margin = mean_of([100 * (1 - math.sqrt(a[0] / a[1] * b[0] / b[1])) for a, b in rounds])
+        bare = statistics.mean(rates[1] for both in rounds for rates in both)
+        target = verdict("< 1%", lost < 1) if abs(lost - 1) > margin else "< 1%: within the noise"
+        yield Row(f"{case}, JDK {jdk.version}", f"{lost:.2f} ± {margin:.2f}%",
+                  f"no agent {bare:,.0f} requests/s", target=target)
