@@ -35,7 +35,7 @@ struct machine_frame {
 };
 
 /* Remembers what was learnt of return addresses. Starts as zeros; one thread uses it at a time. */
-enum { CALL_SITE_BITS = 10, TRAIL_SITES = 62 };
+enum { CALL_SITE_BITS = 10, TRAIL_SITES = 126 };
 struct call_sites {
     /* The slots that the last walk used. The next is likely to share its outer frames. */
     uint32_t trail_count;

@@ -17,5 +17,10 @@ uint64_t jvm_thread_key(struct lane *lane)
         if (strcmp(name + 2, " CompilerThre") == 0) /* the kernel keeps 15 characters */
             memcpy(name + strlen(name), "ad", sizeof "ad");
     }
-    return threads_other_key(lane, 0, tid, name);
+    static _Thread_local uint32_t generation, key;
+    if (generation != journal_generation(lane) || !key) {
+        generation = journal_generation(lane);
+        key = threads_other_key(lane, 0, tid, name);
+    }
+    return key;
 }

@@ -122,6 +122,13 @@ def test_a_threads_weights_cover_its_time_once(jdk, oracle):
             assert earlier["startTime"] + earlier["weight"] == later["startTime"]
 
 
+def test_two_waits_at_the_same_depth_are_told_apart(jdk, oracle):
+    run = record(jdk, programs.program("TwinWaits"), "interval=5ms", ["-Xint"])
+    found = sum(event["weight"] for event in oracle.events(run.file, DEPTH)
+                if event["stackTrace"] and "TwinWaits.other" in event["stackTrace"].methods)
+    assert found == pytest.approx(int(run.stdout), rel=0.2)
+
+
 def test_sampling_causes_no_safepoint(jdk):
     log = "-XX:+PrintGCApplicationStoppedTime" if jdk.version == 8 else "-Xlog:safepoint"
     quiet = ["-XX:+UnlockDiagnosticVMOptions", "-XX:GuaranteedSafepointInterval=0", "-Xint"]

@@ -69,6 +69,15 @@ def test_each_of_many_generated_classes_is_recorded_once(jdk, oracle):
     assert len(generated) == len(set(generated)) == 30000
 
 
+@pytest.mark.jdks(since=11)
+@pytest.mark.parametrize("flags", [[], ["-XX:-UsePerfData"]])
+def test_a_loader_is_not_taken_for_one_that_was_unloaded(jdk, oracle, flags):
+    run = product.record(jdk, programs.program("PassingLoaders", 50), flags=flags)
+
+    loads = [e for e in oracle.events(run.file, "jdk.ClassLoad") if e["loadedClass"] == "PassingLoaders$Guest"]
+    assert sorted(int(load["definingClassLoader"]["name"]) for load in loads) == list(range(50))
+
+
 def test_compilations_match_the_log(jdk, oracle):
     flags = ["-Xbatch", "-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", "-XX:LogFile=log",
              "-XX:MaxNodeLimit=1000", "-XX:NodeLimitFudgeFactor=100"]  # so that some fail

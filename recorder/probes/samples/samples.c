@@ -17,6 +17,7 @@ enum { PERIODS_IN_AGE = 64 };
 static struct worker sampler;
 static struct subject *subjects; /* one for each thread record; never unmapped, as signals need */
 static bool *debug_everywhere;
+static int64_t libraries_due;
 
 static struct subject *subject_of(const struct app_thread *thread)
 {
@@ -57,9 +58,12 @@ static void prefetch_after(const struct app_thread *thread)
 static void sample_all(struct lane *lane, JNIEnv *jni, int64_t previous, bool counts_as_execution)
 {
     const struct app_thread *self = jni ? threads_current() : NULL;
-    if (!jni)
-        libraries_refresh();
     int64_t now = journal_now();
+    /* Without native frames they serve only to step out of the few calls that skip JNI. */
+    if (!jni && (session.options.native || now >= libraries_due)) {
+        libraries_refresh();
+        libraries_due = now + SECOND_NS;
+    }
     for (struct app_thread *thread = threads_begin(); thread < threads_end(); thread++) {
         struct subject *subject = subject_of(thread);
         prefetch_after(thread);
