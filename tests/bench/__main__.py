@@ -13,9 +13,9 @@ from .measure import Plan
 
 GROUPS = {
     group.__name__: group
-    for group in (agent.hello, agent.startup, agent.exceptions, server.server, attach.attach,
-                  agent.modes, agent.depth, agent.scaling, commands.commands, commands.memory,
-                  screens.screens, library.writer)
+    for group in (agent.hello, agent.startup, agent.exceptions, server.server, server.profile,
+                  attach.attach, agent.modes, agent.depth, agent.scaling, commands.commands,
+                  commands.memory, screens.screens, library.writer)
 }
 
 
@@ -36,7 +36,8 @@ def main() -> None:
         parser.error(f"unknown group {unknown.pop()}; choose from {', '.join(GROUPS)}")
 
     found = jdks.found()
-    plan = Plan(flags.quick, [found[v] for v in (17, 25) if v in found] or [found[max(found)]])
+    versions = found if "JFRTUI_JDKS" in os.environ else [v for v in (17, 25) if v in found] or [max(found)]
+    plan = Plan(flags.quick, [found[v] for v in versions])
     print(f"{machine()}; load {os.getloadavg()[0]:.1f} before the run.")
     with tempfile.TemporaryDirectory(prefix="jfrtui-bench-") as scratch:
         os.chdir(scratch)

@@ -15,6 +15,8 @@ from .paired import differences
 from .recorders import ASYNC, FLIGHT, OURS
 
 Flags = Mapping[str, list[str]]
+# What the agent turns on, so that samples name inlined methods.
+DEBUG_EVERYWHERE = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
 
 
 def added_cpu(jdk: jdks.Jdk, flags: Flags, program: list[str], rounds: int) -> dict[str, Estimate]:
@@ -67,6 +69,10 @@ def startup(plan: Plan) -> Rows:
             for peer, limit in (ASYNC, 1 / 2), (FLIGHT, 1 / 10):
                 theirs = mean_of(differences(jdk, flags[peer], program, plan.rounds(6, 10)))
                 yield cost_row(f"{name}, JDK {jdk.version}", ours, peer, theirs, limit)
+            if name == "javac":
+                alone = mean_of(differences(jdk, DEBUG_EVERYWHERE, program, plan.rounds(16, 40)))
+                yield cost_row(f"`DebugNonSafepoints` alone on {name}, JDK {jdk.version}", alone, FLIGHT,
+                               theirs, None)
 
 
 def exceptions(plan: Plan) -> Rows:

@@ -17,6 +17,7 @@
  * that could be given to the wrong ones to a thirty-second of its waits there. */
 enum { WAIT_FOR_A_PAUSE = 32 };
 #define LONGEST_PAUSE_NS SECOND_NS
+#define LONGEST_LEAD_NS (8 * SECOND_NS) /* so earlier waits add a quarter of a second at most */
 
 static const char *const state_names[] = {
     [ACTIVITY_RUNNING] = "STATE_RUNNABLE",
@@ -107,8 +108,8 @@ static void note_wait(struct habit *habit, uint64_t stack_key, int64_t length)
     habit->lead_ns += stack_key == habit->stack_key ? length : -length;
     if (habit->lead_ns < 0)
         *habit = (struct habit){stack_key, -habit->lead_ns};
-    if (habit->lead_ns > WAIT_FOR_A_PAUSE * LONGEST_PAUSE_NS)
-        habit->lead_ns = WAIT_FOR_A_PAUSE * LONGEST_PAUSE_NS;
+    if (habit->lead_ns > LONGEST_LEAD_NS)
+        habit->lead_ns = LONGEST_LEAD_NS;
 }
 
 void sample_close_idle(struct lane *lane, struct subject *subject)
