@@ -3,7 +3,6 @@
 #include "analysis/stack.h"
 #include "reader/format.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <yajl/yajl_gen.h>
 
@@ -35,8 +34,8 @@ struct trace {
     FILE *out;
     yajl_gen json;
     GHashTable *tracks;      /* by their keys */
-    GHashTable *stack_texts; /* stack id to text */
-    GString *text;
+    GHashTable *stack_texts; /* stack id to a JSON string */
+    GString *text, *digits;
 };
 
 static void write_when_over(struct trace *trace, size_t least_bytes)
@@ -69,14 +68,20 @@ static void put_number(struct trace *trace, const char *key, double number)
     yajl_gen_number(trace->json, digits, strlen(digits));
 }
 
+/* Without printf, which would take a tenth of the time. */
+static void put_digits(struct trace *trace, const char *key)
+{
+    put_text(trace, key);
+    yajl_gen_number(trace->json, trace->digits->str, trace->digits->len);
+}
+
 static void put_microseconds(struct trace *trace, const char *key, int64_t time_ns)
 {
-    char digits[32];
+    GString *digits = g_string_truncate(trace->digits, 0);
     time_ns = MAX(time_ns, 0);
-    int length =
-        snprintf(digits, sizeof digits, "%" PRId64 ".%03d", time_ns / 1000, (int)(time_ns % 1000));
-    put_text(trace, key);
-    yajl_gen_number(trace->json, digits, length);
+    format_digits(digits, time_ns / 1000, 1);
+    format_digits(g_string_append_c(digits, '.'), time_ns % 1000, 3);
+    put_digits(trace, key);
 }
 
 /* Leaves the record's arguments open, for end_record(). */
@@ -88,8 +93,8 @@ static void begin_record(struct trace *trace, const char *phase, const char *nam
     put_member(trace, "name", name);
     put_text(trace, "pid");
     yajl_gen_number(trace->json, "1", 1);
-    put_text(trace, "tid");
-    yajl_gen_integer(trace->json, track);
+    format_digits(g_string_truncate(trace->digits, 0), track, 1);
+    put_digits(trace, "tid");
     put_microseconds(trace, "ts", start_ns);
     if (*phase == 'X')
         put_microseconds(trace, "dur", duration_ns);
@@ -176,19 +181,39 @@ static void add_sample(struct trace *trace, const struct event *event, int64_t s
     track->sampled_until_ns = start_ns + CLAMP(weight_ns, 0, INT64_MAX / 4);
 }
 
+static char *quoted(const GString *text)
+{
+    const unsigned char *bytes;
+    size_t size;
+    yajl_gen json = yajl_gen_alloc(NULL);
+    yajl_gen_string(json, (const unsigned char *)text->str, text->len);
+    yajl_gen_get_buf(json, &bytes, &size);
+    char *copy = g_strndup((const char *)bytes, size);
+    yajl_gen_free(json);
+    return copy;
+}
+
 static const char *stack_text(struct trace *trace, uint32_t stack)
 {
     char *known = g_hash_table_lookup(trace->stack_texts, GUINT_TO_POINTER(stack));
     if (known)
         return known;
     g_autoptr(GArray) lines = stack_lines(trace->query->model, stack, 0);
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < MIN(lines->len, ARGUMENT_FRAMES); i++)
         g_string_append_printf(text, "%s%s", i ? "\n" : "",
                                g_array_index(lines, struct stack_line, i).name);
-    known = g_string_free(text, false);
+    known = quoted(text);
     g_hash_table_insert(trace->stack_texts, GUINT_TO_POINTER(stack), known);
     return known;
+}
+
+/* Stacks are most of the output, so each is escaped once. yajl copies a number's text as it is. */
+static void put_stack(struct trace *trace, const char *key, uint32_t stack)
+{
+    const char *text = stack_text(trace, stack);
+    put_text(trace, key);
+    yajl_gen_number(trace->json, text, strlen(text));
 }
 
 static const char *field_text(struct trace *trace, const struct event *event,
@@ -214,7 +239,7 @@ static void add_event(struct trace *trace, const struct event *event, int64_t st
     for (uint32_t i = 0; i < type->field_count; i++) {
         const struct field *field = &type->fields[i];
         if (field == type->stack && event_stack(event))
-            put_member(trace, field->name, stack_text(trace, event_stack(event)));
+            put_stack(trace, field->name, event_stack(event));
         else if (field != type->stack && field != type->start_time && field != type->duration &&
                  field != type->thread)
             put_member(trace, field->name, field_text(trace, event, field));
@@ -286,6 +311,7 @@ void export_trace(FILE *out, const struct query *query)
                           yajl_gen_alloc(NULL),
                           g_hash_table_new_full(hash_track_key, g_int64_equal, NULL, free_track),
                           g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                          g_string_new(NULL),
                           g_string_new(NULL)};
     yajl_gen_map_open(trace.json);
     put_text(&trace, "traceEvents");
@@ -317,4 +343,5 @@ void export_trace(FILE *out, const struct query *query)
     g_hash_table_unref(trace.tracks);
     g_hash_table_unref(trace.stack_texts);
     g_string_free(trace.text, true);
+    g_string_free(trace.digits, true);
 }
