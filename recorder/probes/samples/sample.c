@@ -175,7 +175,8 @@ void sample_add(struct lane *lane, struct subject *subject, const struct sample 
         idle->sample = *sample;
         idle->since = idle->unwritten_since = subject->covered_until;
     }
-    bool usual = sample->stack.key == subject->habit.stack_key;
+    /* JVMTI's glimpse has no stack pointer, and takes all waits of one kind for the same. */
+    bool usual = idle->glimpse.sp && sample->stack.key == subject->habit.stack_key;
     int64_t pause = (now - idle->since + (usual ? subject->habit.lead_ns : 0)) / WAIT_FOR_A_PAUSE;
     idle->verify_at = now + (pause < LONGEST_PAUSE_NS ? pause : LONGEST_PAUSE_NS);
     carry_on(lane, subject, now);
