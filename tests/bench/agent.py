@@ -15,8 +15,6 @@ from .paired import differences
 from .recorders import ASYNC, FLIGHT, OURS
 
 Flags = Mapping[str, list[str]]
-# What the agent turns on, so that samples name inlined methods.
-DEBUG_EVERYWHERE = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
 
 
 def added_cpu(jdk: jdks.Jdk, flags: Flags, program: list[str], rounds: int) -> dict[str, Estimate]:
@@ -55,24 +53,27 @@ def hello(plan: Plan) -> Rows:
                   target=verdict("< 10 MB", more[OURS] < 10e6))
 
 
+def start_ups(jdk: jdks.Jdk, quick: bool) -> dict[str, list[str]]:
+    one_file = [programs.PROGRAMS / "ExceptionStorm.java"]
+    real = {"javac, one file": programs.javac(jdk, Path(), one_file), "Groovy": programs.groovy()}
+    if jdk.version in (17, 25) or not quick:
+        real |= {"javac, 130 files": programs.javac(jdk, Path())}
+    if jdk.version >= 17:
+        real |= {"Spring Boot": programs.spring_boot()}
+        real |= {} if quick else {"Tomcat": programs.tomcat(), "Clojure": programs.clojure()}
+    return real
+
+
 def startup(plan: Plan) -> Rows:
     """Added CPU on real start-ups"""
     flags = recorders.by_default()
     for jdk in plan.jdks:
-        real = {"Spring Boot": programs.spring_boot()} if jdk.version >= 17 else {}
-        real |= {"javac": programs.javac(jdk, Path(".")), "Groovy": programs.groovy()}
-        if not plan.quick and jdk.version >= 17:
-            real |= {"Tomcat": programs.tomcat(), "Clojure": programs.clojure()}
-        for name, program in real.items():
+        for name, program in start_ups(jdk, plan.quick).items():
             # Most pairs go to the smallest cost.
             ours = mean_of(differences(jdk, flags[OURS], program, plan.rounds(16, 40)))
             for peer, limit in (ASYNC, 1 / 2), (FLIGHT, 1 / 10):
                 theirs = mean_of(differences(jdk, flags[peer], program, plan.rounds(6, 10)))
                 yield cost_row(f"{name}, JDK {jdk.version}", ours, peer, theirs, limit)
-            if name == "javac":
-                alone = mean_of(differences(jdk, DEBUG_EVERYWHERE, program, plan.rounds(16, 40)))
-                yield cost_row(f"`DebugNonSafepoints` alone on {name}, JDK {jdk.version}", alone, FLIGHT,
-                               theirs, None)
 
 
 def exceptions(plan: Plan) -> Rows:
@@ -101,7 +102,7 @@ def exceptions(plan: Plan) -> Rows:
 
 
 def modes(plan: Plan) -> Rows:
-    """Added CPU of the options that are off by default"""
+    """Added CPU with other options than the default"""
     jdk = plan.jdks[-1]
 
     def flags(option: str) -> list[str]:
@@ -113,6 +114,8 @@ def modes(plan: Plan) -> Rows:
     for option in "exceptions=thrown", "internals=off", "native=on", "gdb=on", "interval=1ms":
         cost = mean_of(differences(jdk, flags(option), programs.clojure(), plan.rounds(8, 32)))
         yield Row(f"`{option}`, Clojure's start-up", str(cost))
+    cost = mean_of(differences(jdk, flags("depth=off"), programs.spring_boot(), plan.rounds(16, 40)))
+    yield Row("`depth=off`, Spring Boot's start-up", str(cost))
 
 
 def depth(plan: Plan) -> Rows:

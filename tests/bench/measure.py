@@ -56,7 +56,7 @@ def wait_for_usage(child: subprocess.Popen[bytes], folder: Path = Path()) -> flo
     """Its CPU, in seconds."""
     _, child.returncode, used = os.wait4(child.pid, 0)
     check_status(child, folder)
-    return used.ru_utime + used.ru_stime
+    return float(used.ru_utime + used.ru_stime)
 
 
 def usage(command: process.Command) -> Usage:

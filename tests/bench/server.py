@@ -2,7 +2,7 @@
 
 Two JVMs differ by more than the agent costs, and so do two seconds on a shared host. So two servers
 take turns at the whole machine in short slices, and the agent moves from one to the other. That
-leaves more noise than 1%, so a profile also counts the agent's share of all the CPU that is used.
+leaves more noise than 1%, so a profile also counts the agent's share of the machine.
 """
 
 import math
@@ -24,7 +24,8 @@ from .recorders import OURS, start_and_stop
 SLICE_S = 0.15
 SLICES = 50  # of each server, before the agent moves
 RECOMPILING_S = 5  # an attach discards the code that creates exceptions, and so does the stop
-CASES = {"No request throws": 4, "One request in five throws": 20}  # the shop lacks every fifth order
+THROWING = "One request in five throws"
+CASES = {"No request throws": 4, THROWING: 20}  # the shop lacks every fifth order
 # Where the kernel delivers a sample's signal, and the JNI calls of an exception.
 FOR_THE_AGENT = "do_signal|rt_sigreturn|GetStringRegion|GetLongField"
 
@@ -89,16 +90,15 @@ def percent_row(case: str, percent: Estimate, beside: str) -> Row:
 
 def server(plan: Plan) -> Rows:
     """Throughput lost by Spring Boot with 200 busy threads"""
-    jdk = plan.jdks[-1]
-    for case, orders in CASES.items():
-        with loaded_server(jdk, orders) as one, loaded_server(jdk, orders) as other:
-            time.sleep(plan.rounds(60, 120))  # for the JIT
-            rounds = [(rates_recording(one, other), rates_recording(other, one))
-                      for _ in range(plan.rounds(8, 40))]
-        # In the product of the two ratios, each server's own speed cancels out.
-        lost = mean_of([100 * (1 - math.sqrt(a[0] / a[1] * b[0] / b[1])) for a, b in rounds])
-        bare = statistics.mean(rates[1] for both in rounds for rates in both)
-        yield percent_row(f"{case}, JDK {jdk.version}", lost, f"no agent {bare:,.0f} requests/s")
+    jdk, orders = plan.jdks[-1], CASES[THROWING]
+    with loaded_server(jdk, orders) as one, loaded_server(jdk, orders) as other:
+        time.sleep(plan.rounds(90, 150))  # for the JIT
+        rounds = [(rates_recording(one, other), rates_recording(other, one))
+                  for _ in range(plan.rounds(8, 40))]
+    # In the product of the two ratios, each server's own speed cancels out.
+    lost = mean_of([100 * (1 - math.sqrt(a[0] / a[1] * b[0] / b[1])) for a, b in rounds])
+    bare = statistics.mean(rates[1] for both in rounds for rates in both)
+    yield percent_row(f"{THROWING}, JDK {jdk.version}", lost, f"no agent {bare:,.0f} requests/s")
 
 
 def is_ours(sample: str) -> bool:
@@ -116,7 +116,7 @@ def profiled_percent(loaded: Loaded) -> float:
 
 
 def profile(plan: Plan) -> Rows:
-    """The agent's share of the CPU of that server and its load generator"""
+    """The agent's share of the machine under that load"""
     jdk = plan.jdks[-1]
     for case, orders in CASES.items():
         with loaded_server(jdk, orders, [product.agent("x.jfr")]) as loaded:

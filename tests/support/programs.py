@@ -4,6 +4,7 @@ import platform
 import re
 import shutil
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import jdks, libraries
@@ -62,8 +63,8 @@ def spring_boot(serve: bool = False) -> list[str]:
     return ["-jar", str(spring_boot_jar()), *(["serve"] if serve else [])]
 
 
-def javac(jdk: jdks.Jdk, output: Path = Path("javac-output")) -> list[str]:
-    """That JDK's compiler, on the 130 or so files of Apache Commons Lang."""
+def javac(jdk: jdks.Jdk, output: Path = Path("javac-output"), files: Sequence[Path] = ()) -> list[str]:
+    """That JDK's compiler, on `files` or else on the 130 or so of Apache Commons Lang."""
 
     def make(folder: Path) -> None:
         plugin = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1"
@@ -71,7 +72,7 @@ def javac(jdk: jdks.Jdk, output: Path = Path("javac-output")) -> list[str]:
         libraries.maven(folder, f"{plugin}:copy", f"-Dartifact={artifact}", "-DoutputDirectory=.")
         shutil.unpack_archive(next(folder.glob("*.jar")), folder, "zip")
 
-    sources = sorted(map(str, cached("commons-lang", "3.3.2", make).rglob("*.java")))
+    sources = sorted(map(str, files or cached("commons-lang", "3.3.2", make).rglob("*.java")))
     output.mkdir(exist_ok=True)
     tools = ["-cp", str(jdk.home / "lib/tools.jar")] if jdk.version == 8 else []
     flags = ["-nowarn", "-proc:none", "-encoding", "ISO-8859-1", "-d", str(output)]
