@@ -44,7 +44,7 @@ def recorded_traps(events):
 def test_traps_match_the_log_under_each_collector(jdk, collector, oracle):
     run = product.record(jdk, programs.program("Deopts"), flags=[*collector, *LOG, "-Xbatch"])
 
-    traps = oracle.events(run.file, TRAP)
+    traps = oracle.in_time(run.file, TRAP)
     assert recorded_traps(traps) == logged_traps()
     assert {"unstable_if", "class_check", "null_check", "range_check", "div0_check"} <= {
         trap["reason"] for trap in traps

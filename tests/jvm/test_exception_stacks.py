@@ -9,7 +9,7 @@ from support.product import record
 
 
 def assert_no_stack_differs(oracle, file, least):
-    check = oracle.events(file, "jfrtui.StackCheck")[-1]
+    check = oracle.in_time(file, "jfrtui.StackCheck")[-1]
     assert check["differing"] == 0
     assert check["compared"] >= least
 

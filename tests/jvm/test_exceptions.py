@@ -77,7 +77,7 @@ def test_odd_exceptions(jdk, oracle):
     assert messages("UnsupportedOperationException") == ["€" * 4095 + "…"]
     assert messages("SecurityException") == ["lone \ufffd surrogate"]
     assert messages("InterruptedException") == ["copied"]
-    statistics = oracle.events(recorded.file, "jdk.ExceptionStatistics")
+    statistics = oracle.in_time(recorded.file, "jdk.ExceptionStatistics")
     assert statistics[0]["throwables"] == 0
     assert statistics[-1]["throwables"] == len(thrown(oracle, recorded.file))
 

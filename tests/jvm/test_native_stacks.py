@@ -102,7 +102,7 @@ def test_javac_samples_reach_their_threads_start(jdk, oracle):
     recorded = product.record(jdk, programs.javac(jdk), "native=on,interval=1ms")
 
     samples = oracle.events(recorded.file, "jdk.ExecutionSample")
-    (*_, statistics) = oracle.events(recorded.file, "jfrtui.SampleStatistics")
+    (*_, statistics) = oracle.in_time(recorded.file, "jfrtui.SampleStatistics")
     whole = sum(reaches_thread_start(event["stackTrace"]) for event in samples)
     assert whole / len(samples) * (1 - statistics["failed"] / statistics["taken"]) >= 0.99
 

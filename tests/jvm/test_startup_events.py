@@ -28,7 +28,7 @@ def test_each_phase_lies_just_before_the_programs_own_note_of_it(jdk, oracle, fi
 
     notes = [(int(ms), what) for ms, what in re.findall(r"^time (\d+) (.*)", run.stdout, re.MULTILINE)]
     assert len(notes) == len(run.stdout.splitlines()) == 4
-    phases = sorted(oracle.events("phases.jfr", "jfrtui.Phase"), key=lambda phase: phase["startTime"])
+    phases = oracle.in_time("phases.jfr", "jfrtui.Phase")
     assert [phase["name"] for phase in phases] == [
         "agent loaded", "VM ready", *(what for _, what in notes), "exit"
     ]
@@ -126,7 +126,7 @@ def test_cpu_load_adds_up_to_the_time_that_the_process_used(jdk, oracle):
     processors = oracle.events(run.file, "jdk.CPUInformation")[0]["hwThreads"]
     previous = min(phase["startTime"] for phase in oracle.events(run.file, "jfrtui.Phase"))
     seconds = Counter()
-    for load in sorted(oracle.events(run.file, "jdk.CPULoad"), key=lambda load: load["startTime"]):
+    for load in oracle.in_time(run.file, "jdk.CPULoad"):
         for share in ("jvmUser", "jvmSystem", "jit", "gc"):
             seconds[share] += load[share] * processors * (load["startTime"] - previous) / 1e9
         previous = load["startTime"]

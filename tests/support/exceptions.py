@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from operator import itemgetter
 from pathlib import Path
 
 from .oracles import Event, JdkReader
@@ -12,8 +11,7 @@ TYPES = ("jdk.JavaExceptionThrow", "jdk.JavaErrorThrow")
 
 def thrown(oracle: JdkReader, file: Path | str, class_name: str = "") -> list[Event]:
     """In order of time, the exceptions whose class has this in its name."""
-    events = [event for event in oracle.events(file, *TYPES) if class_name in event["thrownClass"]]
-    return sorted(events, key=itemgetter("startTime"))
+    return [event for event in oracle.in_time(file, *TYPES) if class_name in event["thrownClass"]]
 
 
 def totals(oracle: JdkReader, file: Path | str) -> Counter[str | None]:

@@ -91,6 +91,10 @@ class JdkReader(Reader):
                 events[-1]["stackTrace"] = stacks[fields["stackTrace"]]
         return events
 
+    def in_time(self, file: Path | str, *types: str) -> list[Event]:
+        """The same in order of time. Within a flush, the file has them by buffer."""
+        return sorted(self.events(file, *types), key=lambda event: event["startTime"])
+
 
 class Finding(NamedTuple):
     severity: str  # OK, INFO, WARNING, NA or IGNORE
