@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -93,7 +94,7 @@ class JdkReader(Reader):
 
     def in_time(self, file: Path | str, *types: str) -> list[Event]:
         """The same in order of time. Within a flush, the file has them by buffer."""
-        return sorted(self.events(file, *types), key=lambda event: event["startTime"])
+        return sorted(self.events(file, *types), key=itemgetter("startTime"))
 
 
 class Finding(NamedTuple):
