@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -35,10 +36,9 @@ static struct jfr_type event_cpu_load = {
 enum work { WORK_JIT, WORK_GC, WORKS };
 enum {
     SHORTEST_INTERVAL_NS = 1000000,
-    /* Listing the threads takes at most these fractions of the time. */
-    STARTING_LISTING_RATIO = 200,
-    LISTING_RATIO = 4000,
-    STARTED_AFTER_S = 10,
+    LISTING_COST_RATIO = 200, /* listing the threads takes at most this fraction of the time */
+    LISTINGS_IN_AGE = 8,      /* and grows rarer with the process's age, down to this period: */
+    LISTING_PERIOD_NS = 2000000000,
 };
 
 /* How the names that HotSpot gives its threads begin. The serial collector is the VM thread. */
@@ -172,8 +172,9 @@ static void tick(int64_t now)
     if (now >= next_listing) {
         int64_t before_ns = clock_read(CLOCK_THREAD_CPUTIME_ID);
         find_new_workers();
-        int64_t ratio = now < STARTED_AFTER_S * SECOND_NS ? STARTING_LISTING_RATIO : LISTING_RATIO;
-        next_listing = now + ratio * (clock_read(CLOCK_THREAD_CPUTIME_ID) - before_ns);
+        int64_t cost_ns = clock_read(CLOCK_THREAD_CPUTIME_ID) - before_ns;
+        int64_t period_ns = MIN(now / LISTINGS_IN_AGE, LISTING_PERIOD_NS);
+        next_listing = now + MAX(period_ns, LISTING_COST_RATIO * cost_ns);
     }
     int64_t used_ns[WORKS] = {0};
     read_workers(used_ns);
