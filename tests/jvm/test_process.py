@@ -160,7 +160,8 @@ def test_under_a_debugger(jdk, oracle):
             jdb.send("stop in Service$Refusal.<init>")
             jdb.send("cont")
             jvm.send("20")
-            jdb.expect("Breakpoint hit")
+            # If resumed before its next prompt, jdb loses its event thread and holds the JVM for ever.
+            process.wait_until(lambda: re.search(r"(?s)Breakpoint hit.*main\[1\]", jdb.output), "jdb's prompt")
             jdb.send("clear Service$Refusal.<init>")
             jdb.send("cont")
             jvm.expect("done")
