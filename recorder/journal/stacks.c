@@ -228,21 +228,22 @@ void stacks_record_past_maximum(struct lane *lane, const struct stack_request *r
                   {.integer = request->exact_maximum});
 }
 
+/* Guesses the depth, since JDK 8's GetFrameCount crashes if the thread ends meanwhile. */
 jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count)
 {
-    enum { USUAL_FRAMES = 256 };
+    enum { USUAL_FRAMES = 256, GROWTH = 8 };
     *count = 0;
-    for (jint room = USUAL_FRAMES;;) {
+    for (jint room = USUAL_FRAMES; room < INT32_MAX / GROWTH; room *= GROWTH) {
         jvmtiFrameInfo *frames = malloc(room * sizeof *frames);
-        if (frames && !(*vm_jvmti)->GetStackTrace(vm_jvmti, thread, 0, room, frames, count) &&
-            *count < room)
+        bool walked =
+            frames && !(*vm_jvmti)->GetStackTrace(vm_jvmti, thread, 0, room, frames, count);
+        if (walked && *count < room)
             return frames;
-        bool too_deep = frames && *count == room;
         free(frames);
-        if (!too_deep || (*vm_jvmti)->GetFrameCount(vm_jvmti, thread, &room))
-            return NULL;
-        room += USUAL_FRAMES;
+        if (!walked)
+            break;
     }
+    return NULL;
 }
 
 /* Without a handle, JDK 21 holds up every virtual thread's mounting for the call. */

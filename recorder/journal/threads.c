@@ -21,6 +21,8 @@ static _Atomic size_t found_count;
 static _Atomic uint32_t opening; /* odd while a recording is open */
 static jfieldID java_id_field;
 static jclass virtual_class;
+static int64_t held_java_id; /* of the thread that must not end yet, or 0 */
+static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
 
 static _Thread_local struct {
     struct app_thread *record;
@@ -146,8 +148,12 @@ static void remove_locked(JNIEnv *jni, struct app_thread *record)
 void threads_remove(JNIEnv *jni, struct app_thread *record, uint32_t life)
 {
     pthread_mutex_lock(&changing);
-    if (record->life == life && life % 2)
+    if (record->life == life && life % 2) {
+        int64_t java_id = record->java_id;
         remove_locked(jni, record);
+        while (held_java_id && held_java_id == java_id)
+            pthread_cond_wait(&released, &changing);
+    }
     pthread_mutex_unlock(&changing);
 }
 
@@ -159,12 +165,23 @@ void threads_remove_current(JNIEnv *jni)
     adopt(NULL, opening);
 }
 
-jthread threads_object(JNIEnv *jni, struct app_thread *record)
+jthread threads_hold(JNIEnv *jni, struct app_thread *record)
 {
     pthread_mutex_lock(&changing);
     jthread object = record->object ? (*jni)->NewLocalRef(jni, record->object) : NULL;
+    /* Before JDK 10, JVMTI reads freed memory if the thread ends during a call about it. */
+    held_java_id = object && vm_version < 10 ? record->java_id : 0;
     pthread_mutex_unlock(&changing);
     return object;
+}
+
+void threads_release(JNIEnv *jni, jthread object)
+{
+    pthread_mutex_lock(&changing);
+    held_java_id = 0;
+    pthread_cond_signal(&released);
+    pthread_mutex_unlock(&changing);
+    (*jni)->DeleteLocalRef(jni, object);
 }
 
 static bool find_fields(JNIEnv *jni)

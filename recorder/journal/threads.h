@@ -30,8 +30,10 @@ struct app_thread *threads_current(void);
 /* The same, but makes the record if there is none yet. Uses JNI, so call it outside a lane. */
 struct app_thread *threads_attach_current(JNIEnv *jni);
 
-/* A local reference to its java.lang.Thread, or NULL. Only without vm_internals. */
-jthread threads_object(JNIEnv *jni, struct app_thread *record);
+/* Its java.lang.Thread, or NULL. JVMTI may be asked about it until it is released, which may hold
+ * up its end. One at a time, and only without vm_internals. */
+jthread threads_hold(JNIEnv *jni, struct app_thread *record);
+void threads_release(JNIEnv *jni, jthread object);
 
 /* Of any java.lang.Thread, also a virtual one. */
 int64_t threads_java_id(JNIEnv *jni, jthread thread);

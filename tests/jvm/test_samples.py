@@ -1,5 +1,6 @@
 """Samples and depth, against programs whose stacks and states are known."""
 
+import os
 import re
 from collections import Counter
 
@@ -39,6 +40,14 @@ def test_depth_is_true_however_few_frames_are_stored(jdk, oracle, options):
     assert (maximum["depth"], maximum["exact"]) == (5000, False)
     frames = ["Recursion.burnAt"] * 4998 + ["Recursion.hold", "Recursion.main"]
     assert maximum["stackTrace"].methods == frames
+
+
+@pytest.mark.parametrize("options", ["", "internals=off"])
+def test_threads_may_end_while_they_are_sampled(jdk, oracle, options):
+    scribbling = {**os.environ, "MALLOC_PERTURB_": "165"}  # so that a freed thread cannot be read unnoticed
+    file = record(jdk, programs.program("BriefThreads", 600, 2000), f"interval=100us,{options}", env=scribbling).file
+    depths = {event["depth"] for event in of_thread(oracle.events(file, MAXIMUM), "brief")}
+    assert 600 < max(depths) < 620
 
 
 def test_inlined_frames_count(jdk, oracle, collector):

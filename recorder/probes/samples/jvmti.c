@@ -33,7 +33,7 @@ static enum activity activity_of(struct subject *subject, jthread thread, jint s
 void sample_with_jvmti(struct lane *lane, JNIEnv *jni, struct subject *subject, int64_t now,
                        bool counts_as_execution)
 {
-    jthread thread = threads_object(jni, subject->thread);
+    jthread thread = threads_hold(jni, subject->thread);
     jint state = 0, count;
     if (!thread)
         return;
@@ -50,5 +50,5 @@ void sample_with_jvmti(struct lane *lane, JNIEnv *jni, struct subject *subject, 
         if (subject->thread->life == subject->life)
             sample_add(lane, subject, &sample, now, counts_as_execution);
     }
-    (*jni)->DeleteLocalRef(jni, thread);
+    threads_release(jni, thread);
 }
