@@ -27,7 +27,8 @@ class Round:
             # 100 MB for an overflowing stack, and would hide any growth of ours.
             self.flags.append("-XX:-UseBiasedLocking")
         self.options = ["interval=100us", "exceptions=created", "maxsize=16MB"]
-        self.options += self.sometimes(0.7, "check=on") + self.sometimes(0.5, "native=on", "gdb=on")
+        extras = self.sometimes(0.7, "check=on") + self.sometimes(0.5, "native=on", "gdb=on")
+        self.options += self.sometimes(0.2, "internals=off") or extras
         self.memory: list[int] = []
         self.stacks_compared = 0
 
