@@ -12,6 +12,7 @@
 struct stack_checks stack_checks;
 static uint32_t most_frames;
 static bool checking;
+static atomic_bool has_noted_limit;
 
 /* What the cache of fingerprints holds: the key, and these above it. */
 enum { DEPTH_SHIFT = 34, OVER_LIMIT_SHIFT = 33, REJECTED_SHIFT = 32 };
@@ -35,6 +36,7 @@ void stacks_configure(uint32_t frames, bool check)
 {
     most_frames = frames;
     checking = check;
+    has_noted_limit = false;
     stack_checks.compared = stack_checks.differing = 0;
 }
 
@@ -61,6 +63,7 @@ static bool encode(struct capture *capture, struct frames *frames, uint32_t most
     frames_begin(frames, capture->lane, capture->request, most);
     if (capture->infos) {
         frames_add_jvmti(frames, capture->infos, capture->info_count);
+        frames->cut |= capture->info_count == STACKS_JVMTI_LIMIT;
         return !frames->failed;
     }
     return frames_add_walk(frames, &capture->walk) != WALK_FAILED && has_same_frames(capture);
@@ -211,8 +214,13 @@ struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *re
                                const jvmtiFrameInfo *frames, jint count)
 {
     struct capture capture = {lane, request, .infos = frames, .info_count = count};
-    unpack(&capture, encode_and_pack(&capture), false);
+    bool is_cut = count == STACKS_JVMTI_LIMIT;
+    unpack(&capture, encode_and_pack(&capture), is_cut);
     note_depth(&capture);
+    if (is_cut && !atomic_exchange(&has_noted_limit, true))
+        JOURNAL_WRITE(lane, &event_notice, {.integer = journal_now()}, journal_text("samples"),
+                      journal_text("depths near 16,384 are lower bounds: through plain JVMTI, a "
+                                   "stack is walked no further"));
     return capture.stack;
 }
 
@@ -229,29 +237,28 @@ void stacks_record_past_maximum(struct lane *lane, const struct stack_request *r
 }
 
 /* Guesses the depth, since JDK 8's GetFrameCount crashes if the thread ends meanwhile. */
-jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count)
+jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint most, jint *count)
 {
     enum { USUAL_FRAMES = 256, GROWTH = 8 };
     *count = 0;
-    for (jint room = USUAL_FRAMES; room < INT32_MAX / GROWTH; room *= GROWTH) {
+    for (jint room = USUAL_FRAMES;; room = room < most / GROWTH ? room * GROWTH : most) {
         jvmtiFrameInfo *frames = malloc(room * sizeof *frames);
         bool walked =
             frames && !(*vm_jvmti)->GetStackTrace(vm_jvmti, thread, 0, room, frames, count);
-        if (walked && *count < room)
+        if (walked && (*count < room || room == most))
             return frames;
         free(frames);
         if (!walked)
-            break;
+            return NULL;
     }
-    return NULL;
 }
 
 /* Without a handle, JDK 21 holds up every virtual thread's mounting for the call. */
-static jvmtiFrameInfo *ask_own_frames(JNIEnv *jni, jint *count)
+static jvmtiFrameInfo *ask_own_frames(JNIEnv *jni, jint most, jint *count)
 {
     jthread self = NULL;
     (*vm_jvmti)->GetCurrentThread(vm_jvmti, &self);
-    jvmtiFrameInfo *frames = stacks_ask_jvmti(self, count);
+    jvmtiFrameInfo *frames = stacks_ask_jvmti(self, most, count);
     (*jni)->DeleteLocalRef(jni, self);
     return frames;
 }
@@ -272,7 +279,8 @@ static void compare(void *argument)
 
 static void check(struct capture *capture)
 {
-    jvmtiFrameInfo *infos = ask_own_frames(capture->request->jni, &capture->info_count);
+    jvmtiFrameInfo *infos =
+        ask_own_frames(capture->request->jni, STACKS_JVMTI_ALL, &capture->info_count);
     capture->infos = infos;
     if (infos) {
         fault_guard(compare, capture);
@@ -303,7 +311,7 @@ struct stack stacks_capture(struct lane *lane, const struct stack_request *reque
 
     if (capture.stack.outcome == STACK_FAILED) {
         jint count = 0;
-        jvmtiFrameInfo *infos = ask_own_frames(request->jni, &count);
+        jvmtiFrameInfo *infos = ask_own_frames(request->jni, STACKS_JVMTI_LIMIT, &count);
         if (infos)
             capture.stack = stacks_from_jvmti(lane, request, infos, count);
         free(infos);

@@ -54,13 +54,18 @@ struct stack {
  * Safe in signal handlers when `jni` is NULL. */
 struct stack stacks_capture(struct lane *lane, const struct stack_request *request);
 
-/* All frames of a thread (NULL for the caller) from GetStackTrace, to be freed; NULL on failure. */
-jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint *count);
+/* The JVM takes some 5 KB for each frame that GetStackTrace visits, until the call returns. */
+enum { STACKS_JVMTI_LIMIT = 1 << 14, STACKS_JVMTI_ALL = 1 << 26 };
+
+/* The innermost frames of a thread (NULL for the caller), up to one of those two numbers, to be
+ * freed; NULL on failure. */
+jvmtiFrameInfo *stacks_ask_jvmti(jthread thread, jint most, jint *count);
 
 /* For a signal handler on a thread that runs no Java code, such as a collector's. */
 struct stack stacks_of_native_thread(struct lane *lane, const ucontext_t *context);
 
-/* Like stacks_capture, for frames that JVMTI gave, of any thread. Uses `jni`. */
+/* Like stacks_capture, for frames that JVMTI gave, of any thread. Uses `jni`. A stack that
+ * reaches STACKS_JVMTI_LIMIT counts as cut there. */
 struct stack stacks_from_jvmti(struct lane *lane, const struct stack_request *request,
                                const jvmtiFrameInfo *frames, jint count);
 

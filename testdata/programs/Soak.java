@@ -15,7 +15,7 @@ import java.util.zip.Deflater;
 /**
  * Does at once all that moves stacks, code and classes under an agent, until its input closes.
  *
- * Usage: java -javaagent:JAR Soak SEED, where JAR names this class as its Premain-Class.
+ * Usage: java [-Ddeepest=FRAMES] -javaagent:JAR Soak SEED, where JAR names this class as its Premain-Class.
  */
 public class Soak {
     static class Planted extends RuntimeException {
@@ -52,6 +52,7 @@ public class Soak {
     interface Activity { void once(Random random) throws Exception; }
 
     static final AtomicLong planted = new AtomicLong();
+    static final int DEEPEST = Integer.getInteger("deepest", Integer.MAX_VALUE);
     static final Object LOCK = new Object();
     static Instrumentation instrumentation;
     static byte[] speculatorBytes;
@@ -105,7 +106,7 @@ public class Soak {
     }
 
     static int overflow(int depth) {
-        return overflow(depth + 1) + 1;
+        return depth == DEEPEST ? 0 : overflow(depth + 1) + 1;
     }
 
     static void compress(Random random) {

@@ -42,6 +42,16 @@ def test_depth_is_true_however_few_frames_are_stored(jdk, oracle, options):
     assert maximum["stackTrace"].methods == frames
 
 
+@pytest.mark.parametrize("mode, amount, options", [("hold", 1500, ""), ("throw", 2, "exceptions=thrown,depth=off")])
+def test_plain_jvmti_stops_at_its_limit_and_says_so(jdk, oracle, mode, amount, options):
+    arguments = programs.program("Recursion", mode, 40_000, amount)
+    file = record(jdk, arguments, f"internals=off,{options}", ["-Xss64m"]).file
+    maximum = max(oracle.events(file, MAXIMUM), key=lambda event: event["depth"])
+    assert maximum["depth"] == len(maximum["stackTrace"]) == 16_384
+    assert maximum["stackTrace"].truncated and not maximum["exact"]
+    assert sum("16,384 are lower bounds" in e["text"] for e in oracle.events(file, "jfrtui.Notice")) == 1
+
+
 @pytest.mark.parametrize("options", ["", "internals=off"])
 def test_threads_may_end_while_they_are_sampled(jdk, oracle, options):
     scribbling = {**os.environ, "MALLOC_PERTURB_": "165"}  # so that a freed thread cannot be read unnoticed

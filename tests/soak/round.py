@@ -29,6 +29,9 @@ class Round:
         self.options = ["interval=100us", "exceptions=created", "maxsize=16MB"]
         extras = self.sometimes(0.7, "check=on") + self.sometimes(0.5, "native=on", "gdb=on")
         self.options += self.sometimes(0.2, "internals=off") or extras
+        if "internals=off" in self.options:
+            # JVMTI's walk of an overflowing stack takes the JVM 85 MB, which would hide growth too.
+            self.flags.append("-Ddeepest=1000")
         self.memory: list[int] = []
         self.stacks_compared = 0
 

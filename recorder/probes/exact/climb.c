@@ -213,7 +213,7 @@ static jint follow(JNIEnv *jni, jthread thread, struct climb *climb, jint counte
     jint low = (*jni)->GetIntField(jni, thread, low_field);
     struct step step = {0};
     if (!walk_new_frames(thread, &climb->latest, peak - low, counted - low, &step)) {
-        step.walked = stacks_ask_jvmti(thread, &step.count);
+        step.walked = stacks_ask_jvmti(thread, STACKS_JVMTI_ALL, &step.count);
         step.count -= OWN_FRAMES;
     }
     bool failed = !step.walked;

@@ -43,7 +43,7 @@ void sample_with_jvmti(struct lane *lane, JNIEnv *jni, struct subject *subject, 
     if ((state & JVMTI_THREAD_STATE_ALIVE) &&
         !sample_extend_idle(lane, subject, &(struct glimpse){sample.activity}, now)) {
         struct stack_request request = {.thread = subject->thread, .jni = jni};
-        jvmtiFrameInfo *frames = stacks_ask_jvmti(thread, &count);
+        jvmtiFrameInfo *frames = stacks_ask_jvmti(thread, STACKS_JVMTI_LIMIT, &count);
         if (frames)
             sample.stack = stacks_from_jvmti(lane, &request, frames, count);
         free(frames);
