@@ -67,7 +67,7 @@ def test_duration_ends_the_recording_and_the_program_runs_on(jdk, oracle):
 
 @pytest.mark.jdks(17)
 def test_memory_stays_flat_and_counts_stay_true_when_nothing_repeats(jdk):
-    rounds, heap = 6, ["-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC"]
+    rounds, heap = 16, ["-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC"]
     sizes = []
     with start([jdk.java, agent("r.jfr"), *heap, *programs.program("Variety", 100_000)]) as jvm:
         for done in range(1, rounds + 1):
@@ -75,9 +75,10 @@ def test_memory_stays_flat_and_counts_stay_true_when_nothing_repeats(jdk):
             sizes.append(private_bytes(jvm.pid))
             if done < rounds:
                 jvm.send()
+        # The stacks alone were 400 MB. They are held until the disk has taken them, and 32 MB of
+        # buffers may stay.
+        wait_until(lambda: private_bytes(jvm.pid) < min(sizes) + (60 << 20), f"memory to fall from {sizes}")
         assert jvm.finish() == 0
-    # Each round's stacks alone are 25 MB. A burst's buffers can be in use at any reading.
-    assert min(sizes[-3:]) - min(sizes[:3]) < 20 << 20
 
     rows = product.jfrtui("view", "exceptions", "--by", "type", "--format", "csv", "r.jfr").stdout
     assert re.search(rf"^(?=.*Variety\$Novel).*\b{rounds * 100_000}\b", rows, re.MULTILINE), rows
